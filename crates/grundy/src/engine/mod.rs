@@ -1,0 +1,4 @@
+//! Algorithms that know no game by name.
+
+pub(crate) mod kernel;
+pub(crate) mod store;
