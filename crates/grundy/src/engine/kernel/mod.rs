@@ -1,5 +1,11 @@
 //! The values of take-and-break games in which a move leaves at most two heaps.
 
+mod instructions;
+mod mask;
+
+pub use instructions::Instructions;
+pub(crate) use mask::sparse_space;
+
 use crate::engine::store::Store;
 use crate::{Budget, Result};
 
@@ -18,11 +24,21 @@ pub(crate) struct Takes {
 
 pub(crate) struct Kernel {
     takes: Takes,
+    instructions: Instructions,
 }
 
 impl Kernel {
     pub(crate) fn new(takes: Takes) -> Self {
-        Self { takes }
+        Self::with_instructions(takes, Instructions::Auto)
+    }
+
+    pub(crate) fn with_instructions(takes: Takes, instructions: Instructions) -> Self {
+        Self { takes, instructions: instructions.resolve() }
+    }
+
+    /// The name of the instruction set in use.
+    pub(crate) fn instruction_set(&self) -> &'static str {
+        self.instructions.name()
     }
 
     /// Appends values until `values` holds `len` of them. It may already hold a prefix that this
