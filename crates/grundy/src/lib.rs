@@ -1,8 +1,40 @@
-//! A solver for impartial games.
+//! A solver for impartial games: who wins, how, and why.
+//!
+//! Solve a position, or a sum of positions of different games:
+//!
+//! ```
+//! use grundy::{Budget, Options, Outcome};
+//!
+//! let position = "nim 3 4 5".parse()?;
+//! let answer = grundy::solve(&position, &Options::default(), &Budget::unlimited())?;
+//! assert_eq!(answer.outcome, Outcome::N);
+//! assert_eq!(answer.winning[0].text, "take 2 from heap 1");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+//!
+//! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
+//! file unless it is asked to.
 
 mod budget;
 mod engine;
 mod error;
+mod explanation;
+mod games;
+mod notation;
+mod number;
+mod solve;
+#[cfg(test)]
+mod testing;
+mod text;
 
 pub use budget::{Budget, Progress};
+pub use engine::kernel::Instructions;
+pub use engine::ruleset::{Moves, Ruleset};
 pub use error::{Error, ErrorKind, Result, Span};
+pub use explanation::{Block, Explanation};
+pub use games::catalogue::Entry;
+pub use games::{Game, Position};
+pub use notation::Notation;
+pub use num_bigint::BigUint;
+pub use number::{Convention, Nimber, Outcome, Value};
+pub use solve::{Answer, Move, Options, Solver, solve};

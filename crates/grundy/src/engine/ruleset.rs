@@ -1,0 +1,131 @@
+//! What the engine needs to know about a game: its moves.
+
+use std::hash::Hash;
+
+use crate::budget::Lease;
+use crate::{Budget, Error, Result};
+
+/// The rules of an impartial game in which all play ends.
+pub trait Ruleset: Sync {
+    /// One independent part of a position. A move changes one part, and may break it into several.
+    type Position: Clone + Eq + Hash + Send + Sync;
+
+    /// Lists the moves from `position`, passing on any error from `moves`.
+    fn moves(&self, position: &Self::Position, moves: &mut Moves<Self::Position>) -> Result<()>;
+
+    /// The memory that `position` holds outside itself, which counts against the budget.
+    fn heap_bytes(&self, _position: &Self::Position) -> usize {
+        0
+    }
+}
+
+/// The buffer that a [`Ruleset`] lists its moves in. Each move leads to a sum of positions.
+#[derive(Debug)]
+pub struct Moves<P> {
+    parts: Vec<P>,
+    ends: Vec<usize>,
+    /// The most moves that one position may have.
+    limit: usize,
+    /// The number of moves that the buffer held before the current position's.
+    first: usize,
+    part_bytes: usize,
+    polls: u32,
+    budget: Budget,
+    lease: Lease,
+}
+
+impl<P> Moves<P> {
+    /// No search copes with more moves than this from one position.
+    const LIMIT: usize = 1 << 22;
+
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self {
+            parts: Vec::new(),
+            ends: Vec::new(),
+            limit: Self::LIMIT,
+            first: 0,
+            part_bytes: 0,
+            polls: 0,
+            budget: budget.clone(),
+            lease: Lease::default(),
+        }
+    }
+
+    /// A buffer that refuses a position with more than `limit` moves, keeping the first of them.
+    pub(crate) fn with_limit(budget: &Budget, limit: usize) -> Self {
+        Self { limit, ..Self::new(budget) }
+    }
+
+    /// Adds a move to `position`. It fails when the budget is spent.
+    #[inline]
+    pub fn push(&mut self, position: P) -> Result<()> {
+        self.push_sum([position])
+    }
+
+    /// Adds a move that leaves `parts`, which are then played side by side. There may be none.
+    #[inline]
+    pub fn push_sum(&mut self, parts: impl IntoIterator<Item = P>) -> Result<()> {
+        if self.ends.len() - self.first == self.limit {
+            let message = format!("a position has over {} moves, too many to search", self.limit);
+            return Err(Error::out_of_reach(message));
+        }
+        self.parts.extend(parts);
+        self.ends.push(self.parts.len());
+        if self.ends.len().is_multiple_of(256) {
+            self.account()?;
+        }
+        Ok(())
+    }
+
+    /// Counts a step of work that may list no move, failing when the budget is spent.
+    #[inline]
+    pub(crate) fn poll(&mut self) -> Result<()> {
+        self.polls = self.polls.wrapping_add(1);
+        if self.polls.is_multiple_of(1024) { self.budget.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn account(&mut self) -> Result<()> {
+        let own =
+            self.parts.capacity() * size_of::<P>() + self.ends.capacity() * size_of::<usize>();
+        self.lease.resize(&self.budget, own + self.parts.len() * self.part_bytes)?;
+        self.budget.check()
+    }
+
+    /// Appends the moves from `position`, so that one buffer can serve a whole search stack.
+    pub(crate) fn append<R>(&mut self, rules: &R, position: &P) -> Result<()>
+    where
+        R: Ruleset<Position = P> + ?Sized,
+    {
+        self.first = self.len();
+        self.part_bytes = self.part_bytes.max(rules.heap_bytes(position));
+        rules.moves(position, self)
+    }
+
+    /// An empty buffer with the same limits, for another type of position.
+    pub(crate) fn similar<Q>(&self) -> Moves<Q> {
+        Moves::with_limit(&self.budget, self.limit)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// The parts that move `index` leaves.
+    pub(crate) fn get(&self, index: usize) -> &[P] {
+        &self.parts[self.start(index)..self.ends[index]]
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[P]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.parts.truncate(self.start(len));
+        self.ends.truncate(len);
+    }
+
+    fn start(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |previous| self.ends[previous])
+    }
+}

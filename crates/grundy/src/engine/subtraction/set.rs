@@ -1,0 +1,79 @@
+//! Sets of amounts that a move may take.
+
+use super::Run;
+use crate::budget::Lease;
+use crate::number::Nat;
+use crate::{Budget, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Amounts {
+    /// Inclusive ranges of positive numbers that ascend and neither overlap nor touch.
+    List(Vec<(Nat, Nat)>),
+    Squares,
+    Primes,
+    /// 1, b, b², ... for a base of at least 2.
+    Powers(Nat),
+    Fibonacci,
+}
+
+impl Amounts {
+    pub(crate) fn list(mut ranges: Vec<(Nat, Nat)>) -> Self {
+        ranges.sort();
+        ranges.dedup_by(|next, kept| {
+            let joins = next.0 <= &kept.1 + 1;
+            if joins && next.1 > kept.1 {
+                kept.1 = next.1.clone();
+            }
+            joins
+        });
+        Self::List(ranges)
+    }
+
+    /// The largest member, if there is one that a table could reach.
+    pub(crate) fn largest(&self) -> Option<usize> {
+        match self {
+            Self::List(ranges) => {
+                ranges.last()?.1.to_usize().filter(|&last| (last as u64) < 1 << 40)
+            }
+            _ => None,
+        }
+    }
+
+    /// The members in ascending order.
+    pub(crate) fn iter(&self) -> Box<dyn Iterator<Item = Nat> + '_> {
+        use std::iter::successors;
+        match self {
+            Self::List(ranges) => {
+                Box::new(ranges.iter().flat_map(|(a, b)| a.clone().up_to(b.clone())))
+            }
+            Self::Squares => Box::new((1u64..).map(|root| Nat::new(root) * root)),
+            Self::Primes => Box::new(primal_sieve::Primes::all().map(Nat::from)),
+            Self::Powers(base) => {
+                Box::new(successors(Some(Nat::ONE), move |power| Some(power * base)))
+            }
+            Self::Fibonacci => {
+                let pairs =
+                    successors(Some((Nat::ONE, Nat::new(2))), |(a, b)| Some((b.clone(), a + b)));
+                Box::new(pairs.map(|pair| pair.0))
+            }
+        }
+    }
+
+    /// The members below `bound`, as ranges.
+    pub(super) fn runs_below(&self, bound: usize, budget: &Budget) -> Result<Vec<Run>> {
+        if let Self::List(ranges) = self {
+            let runs =
+                ranges.iter().map(|(first, last)| (first.at_most(bound), last.at_most(bound - 1)));
+            return Ok(runs.filter(|run| run.0 < bound).collect());
+        }
+        let (mut runs, mut lease) = (Vec::new(), Lease::default());
+        for take in self.iter().map(|take| take.at_most(bound)).take_while(|&take| take < bound) {
+            runs.push((take, take));
+            if runs.len().is_multiple_of(1 << 12) {
+                lease.resize(budget, runs.capacity() * size_of::<Run>())?;
+                budget.check()?;
+            }
+        }
+        Ok(runs)
+    }
+}

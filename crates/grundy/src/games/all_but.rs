@@ -1,0 +1,123 @@
+//! All-but games: a move takes any amount from one heap, except a few.
+
+use super::Game;
+use super::catalogue::{Entry, Request};
+use super::family::{Form, Options};
+use super::heaps::{HeapContext, HeapRules, Heaps};
+use super::subtract::read_list;
+use crate::Result;
+use crate::engine::all_but;
+use crate::engine::found::Found;
+use crate::engine::kernel::Instructions;
+use crate::engine::ruleset::Moves;
+use crate::engine::table::Table;
+use crate::number::Nat;
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "all-but",
+    usage: "all-but:SET HEAP...",
+    summary: "take any amount from one heap, except those in a set",
+    rules: "A move takes any positive number of counters from one heap, except a number in SET, which \
+            is a list of numbers and ranges. The values always end up periodic with a saltus.",
+    example: "all-but:2,3,4 100 10^30",
+    credit: "Angela Siegel",
+    build,
+};
+
+const LARGEST_EXCEPTION: usize = 1_000_000;
+
+fn build(request: &Request<'_>) -> Result<Game> {
+    let set = request.required("the amounts that may not be taken")?;
+    let (name, amounts) = read_list(set)?;
+    if amounts.largest().is_none_or(|largest| largest > LARGEST_EXCEPTION) {
+        return Err(set.error(format!("an excepted amount may be at most {LARGEST_EXCEPTION}")));
+    }
+    let exceptions = amounts.iter().map(|take| take.at_most(LARGEST_EXCEPTION)).collect();
+    Ok(Game::new(format!("all-but:{name}"), Heaps(AllBut(exceptions))))
+}
+
+/// The exceptions, in ascending order.
+pub(super) struct AllBut(pub(super) Vec<usize>);
+
+impl AllBut {
+    fn allows(&self, take: &Nat) -> bool {
+        !take.is_zero() && take.to_usize().is_none_or(|take| self.0.binary_search(&take).is_err())
+    }
+}
+
+impl HeapRules for AllBut {
+    type Extra = ();
+
+    fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
+        Nat::ONE
+            .up_to(heap.clone())
+            .filter(|take| self.allows(take))
+            .try_for_each(|take| moves.push(heap - take))
+    }
+
+    fn table(&self, _: Instructions) -> Table {
+        Table::new(all_but::AllBut::new(self.0.clone()))
+    }
+
+    /// Each heap of the first period reaches the target after at most one number of laps.
+    fn moves_to(
+        &self,
+        heap: &Nat,
+        target: &Nat,
+        limit: usize,
+        cx: &mut HeapContext<'_, Self>,
+    ) -> Result<Options<Nat>> {
+        let period = cx.table.period();
+        let end = heap
+            .at_most(period.map_or(usize::MAX, |period| (period.start + period.length) as usize));
+        let mut lefts = Vec::new();
+        let mut meter = cx.budget.meter();
+        for base in (0..end).map(Nat::from) {
+            meter.spend(4 + heap.heap_bytes())?;
+            match (target.checked_sub(&cx.table.get(&base)), period) {
+                (Some(gain), _) if gain.is_zero() => lefts.push(base),
+                (Some(gain), Some(period))
+                    if base >= period.start && (&gain % period.saltus).is_zero() =>
+                {
+                    lefts.push(gain / period.saltus * period.length + base);
+                }
+                _ => {}
+            }
+        }
+        lefts.retain(|left| heap.checked_sub(left).is_some_and(|take| self.allows(&take)));
+        lefts.sort();
+        let mut found = Found::new(limit);
+        found.add_many(Some(lefts.len().into()), lefts.into_iter().rev().map(|left| vec![left]));
+        Ok(found)
+    }
+
+    fn misere_like_nim(&self) -> bool {
+        true
+    }
+
+    fn form(&self) -> Option<Form> {
+        Some(Form::AllBut(self.0.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{CONVENTIONS, Checker, check_moves_lead_to_losses};
+
+    #[test]
+    fn agrees_with_search_past_the_proof_of_the_period() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..15 {
+            let game = format!("all-but:{},{},{}", rng.u32(1..6), rng.u32(1..6), rng.u32(1..9));
+            let mut checker = Checker::default();
+            checker.check(&format!("{game} {}", rng.u32(60..130)));
+            checker.check(&format!("{game} {} {}", rng.u32(..20), rng.u32(..12)));
+            for convention in CONVENTIONS {
+                check_moves_lead_to_losses(
+                    &format!("{game} 10^40+{} 10^40", rng.u32(..99)),
+                    convention,
+                );
+            }
+        }
+    }
+}

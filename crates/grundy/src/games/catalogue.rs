@@ -1,0 +1,97 @@
+//! The list of games. A new game is one file and one line here.
+
+use serde::Serialize;
+
+use super::{Game, all_but, grundy, lasker, nim, octal, subtract};
+use crate::text::{Text, nearest};
+use crate::{Error, Result};
+
+static CATALOGUE: &[Entry] = &[
+    nim::ENTRY,
+    subtract::ENTRY,
+    all_but::ENTRY,
+    octal::CODE,
+    octal::KAYLES,
+    octal::DAWSON_KAYLES,
+    octal::DAWSON_CHESS,
+    octal::OFFICERS,
+    octal::TREBLECROSS,
+    grundy::ENTRY,
+    lasker::ENTRY,
+];
+
+/// A family of games, described for people.
+#[derive(Debug, Serialize)]
+pub struct Entry {
+    /// What the family is called; for most, the start of the game's word.
+    pub name: &'static str,
+    /// The game's word and the position words, in outline.
+    pub usage: &'static str,
+    /// The game in one line.
+    pub summary: &'static str,
+    /// The rules in plain words.
+    pub rules: &'static str,
+    /// A position to paste after `grundy solve`.
+    pub example: &'static str,
+    /// Who first studied or solved the game.
+    pub credit: &'static str,
+    #[serde(skip)]
+    pub(crate) build: fn(&Request<'_>) -> Result<Game>,
+}
+
+impl Entry {
+    /// Every family that can be solved.
+    pub fn all() -> &'static [Self] {
+        CATALOGUE
+    }
+
+    /// The family called `name`, in any letter case. The error suggests the nearest name.
+    pub fn find(name: &str) -> Result<&'static Self> {
+        Self::named(Text::new(name))
+    }
+
+    pub(crate) fn named(name: Text<'_>) -> Result<&'static Self> {
+        let wanted = name.to_lowercase().replace('_', "-");
+        CATALOGUE.iter().find(|entry| entry.name == wanted).ok_or_else(|| {
+            let hint = match nearest(&wanted, CATALOGUE.iter().map(|entry| entry.name)) {
+                Some(near) => format!("did you mean `{near}`? `grundy games` lists them all"),
+                None => "`grundy games` lists the games".to_owned(),
+            };
+            name.error(format!("there is no game called {}", name.quoted())).with_hint(hint)
+        })
+    }
+}
+
+/// A game's word, on its way to the family that it names.
+pub(crate) struct Request<'a> {
+    pub(crate) entry: &'static Entry,
+    pub(crate) word: Text<'a>,
+    /// What follows the first colon.
+    pub(crate) parameter: Option<Text<'a>>,
+}
+
+impl<'a> Request<'a> {
+    /// Adds the family's usage and example to an error.
+    pub(crate) fn advise(&self, error: Error) -> Error {
+        error.with_hint(format!("write `{}`, as in `{}`", self.entry.usage, self.entry.example))
+    }
+
+    /// The parameter, which must be there; `what` names it in the error.
+    pub(crate) fn required(&self, what: &str) -> Result<Text<'a>> {
+        self.parameter.filter(|parameter| !parameter.is_empty()).ok_or_else(|| {
+            self.advise(
+                self.word.end().error(format!("`{}` needs {what} after a colon", self.entry.name)),
+            )
+        })
+    }
+
+    /// A game that has no parameter.
+    pub(crate) fn plain(&self, family: impl super::Family) -> Result<Game> {
+        match self.parameter {
+            Some(extra) => {
+                Err(self.advise(extra.error(format!("`{}` takes no parameter", self.entry.name))))
+            }
+            None => Ok(Game::new(self.entry.name, family)),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Grundy's game: split a heap into two of different sizes.
+//!
+//! The periodicity theorem does not cover unequal splits, so no period is ever claimed for it.
+
+use super::catalogue::Entry;
+use super::family::Options;
+use super::heaps::{HeapContext, HeapRules, Heaps};
+use super::octal::push_pairs;
+use crate::Result;
+use crate::engine::code::Octal;
+use crate::engine::kernel::{Instructions, Takes};
+use crate::engine::ruleset::Moves;
+use crate::engine::splits;
+use crate::engine::table::Table;
+use crate::number::Nat;
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "grundy",
+    usage: "grundy HEAP...",
+    summary: "split a heap into two unequal heaps",
+    rules: "A move splits one heap into two non-empty heaps of different sizes. No period is known.",
+    example: "grundy 100",
+    credit: "Grundy",
+    build: |request| request.plain(Heaps(Grundy)),
+};
+
+struct Grundy;
+
+impl HeapRules for Grundy {
+    type Extra = ();
+
+    fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
+        push_pairs(heap, heap.checked_sub(&Nat::ONE).unwrap_or_default() / 2, moves)
+    }
+
+    fn table(&self, instructions: Instructions) -> Table {
+        let takes = Takes { split: vec![0], unequal: true, ..Takes::default() };
+        Table::new(Octal::new(takes, None, instructions))
+    }
+
+    fn moves_to(
+        &self,
+        heap: &Nat,
+        target: &Nat,
+        limit: usize,
+        cx: &mut HeapContext<'_, Self>,
+    ) -> Result<Options<Nat>> {
+        let mut found = splits::with_value(cx.table, heap, 2, target, limit, cx.budget)?;
+        // The equal split has value 0, and comes last.
+        if target.is_zero() && *heap >= 2 && !heap.bit(0) {
+            found.moves.retain(|split| split[0] != split[1]);
+            found.count = found.count.map(|count| count - 1);
+        }
+        Ok(found)
+    }
+}

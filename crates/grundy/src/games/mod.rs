@@ -1,0 +1,141 @@
+//! The games: one file a family, with its moves, its theorem and its explanation.
+
+mod all_but;
+pub(crate) mod catalogue;
+pub(crate) mod erased;
+pub(crate) mod family;
+mod grundy;
+mod heaps;
+mod lasker;
+pub(crate) mod nim;
+pub(crate) mod octal;
+mod subtract;
+
+use std::fmt;
+use std::sync::Arc;
+
+use erased::{Erased, Part, Rules};
+use family::{Family, Step};
+
+/// A game with its parameters fixed, such as `kayles` or `subtract:1..3`. Clones are cheap.
+///
+/// ```
+/// let game: grundy::Game = ".77".parse()?;
+/// assert_eq!(game.name(), "0.77");
+/// assert_eq!(game.position(["3,4", "10^2"])?.words(), ["3", "4", "100"]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game {
+    name: Arc<str>,
+    pub(crate) rules: Arc<dyn Rules>,
+}
+
+impl Game {
+    pub(crate) fn new(name: impl Into<Arc<str>>, family: impl Family) -> Self {
+        Self { name: name.into(), rules: Arc::new(Erased(family)) }
+    }
+
+    /// The word that names this game, in its standard spelling.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether two heap sizes make a position, so that the values form a grid.
+    pub fn is_grid(&self) -> bool {
+        self.rules.traits().grid
+    }
+
+    /// Whether both came from one reading, and so can share their tables.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.rules, &other.rules)
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Game({})", self.name)
+    }
+}
+
+/// A position of one game, or a sum of positions of several.
+///
+/// ```
+/// let position: grundy::Position = "Nim 3,4 + kayles 17".parse()?;
+/// assert_eq!(position.to_string(), "nim 3 4 + kayles 17");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Position {
+    /// Never empty.
+    pub(crate) terms: Vec<Term>,
+}
+
+/// One game of a sum.
+#[derive(Clone)]
+pub(crate) struct Term {
+    pub(crate) game: Game,
+    pub(crate) parts: Vec<Part>,
+}
+
+impl Position {
+    /// The game, or the first game of a sum.
+    pub fn game(&self) -> &Game {
+        &self.terms[0].game
+    }
+
+    /// The words that follow the first game's name. In a sum they run on through `+` and the
+    /// names of the later games.
+    pub fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for (index, Term { game, parts }) in self.terms.iter().enumerate() {
+            if index > 0 {
+                words.extend(["+".to_owned(), game.name().to_owned()]);
+            }
+            words.extend(game.rules.words(parts));
+        }
+        words
+    }
+
+    /// Each part, with the number of its term and its place in that term.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (usize, usize, &Game, &Part)> {
+        self.terms.iter().enumerate().flat_map(|(number, term)| {
+            term.parts
+                .iter()
+                .enumerate()
+                .map(move |(index, part)| (number, index, &term.game, part))
+        })
+    }
+
+    /// The position after a move in term number `term`.
+    pub(crate) fn after(&self, term: usize, step: &Step<Part>) -> Self {
+        let mut next = self.clone();
+        next.terms[term].parts = step.apply(&self.terms[term].parts);
+        next
+    }
+}
+
+/// The game and the words, with quotes around any word that needs them to be read back.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = std::iter::once(self.game().name().to_owned()).chain(self.words());
+        let quoted = words.map(|word| match word.contains(char::is_whitespace) {
+            true if word.contains('\'') => format!("\"{word}\""),
+            true => format!("'{word}'"),
+            false => word,
+        });
+        f.write_str(&quoted.collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}

@@ -1,0 +1,343 @@
+//! Take-and-break games given by a code: octal, hexadecimal, or with repeating digits.
+
+use super::Game;
+use super::all_but::AllBut;
+use super::catalogue::{Entry, Request};
+use super::family::{Form, Options};
+use super::heaps::{HeapContext, HeapRules, Heaps};
+use crate::Result;
+use crate::engine::code::Code;
+use crate::engine::found::Found;
+use crate::engine::kernel::Instructions;
+use crate::engine::ruleset::Moves;
+use crate::engine::splits;
+use crate::engine::table::Table;
+use crate::number::Nat;
+use crate::text::Text;
+
+pub(super) const CODE: Entry = Entry {
+    name: "octal",
+    usage: "CODE HEAP...",
+    summary: "a take-and-break game by its code, such as 0.77, 4.07, 0.3F or 0.[37]",
+    rules: "Digit k after the point says what taking k counters from a heap may leave. It is the sum of \
+            1 (nothing), 2 (one heap), 4 (two heaps) and 8 (three heaps), written 0-9 or A-F. The digit \
+            before the point does the same for taking no counters, so it is 0, 4, 8 or C. Digits in \
+            square brackets repeat for ever.",
+    example: "0.137 10^100",
+    credit: "Guy and Smith",
+    build: |request| by_code(request.required("a code")?),
+};
+
+pub(super) const KAYLES: Entry = Entry {
+    name: "kayles",
+    usage: "kayles HEAP...",
+    summary: "knock down one pin or two neighbours in a row (0.77)",
+    rules: "Each heap is a row of pins. A move knocks down one pin or two neighbouring pins, which may \
+            leave two rows.",
+    example: "kayles 17",
+    credit: "Dudeney; solved by Guy and Smith",
+    build: |request| named(request, "0.77"),
+};
+
+pub(super) const DAWSON_KAYLES: Entry = Entry {
+    name: "dawson-kayles",
+    usage: "dawson-kayles HEAP...",
+    summary: "knock down two neighbouring pins in a row (0.07)",
+    rules: "Each heap is a row of pins. A move knocks down two neighbouring pins, which may leave two rows.",
+    example: "dawson-kayles 20",
+    credit: "Dawson; solved by Guy and Smith",
+    build: |request| named(request, "0.07"),
+};
+
+pub(super) const DAWSON_CHESS: Entry = Entry {
+    name: "dawson-chess",
+    usage: "dawson-chess HEAP...",
+    summary: "take a counter from a row, with its neighbours (0.137)",
+    rules: "Each heap is a row of counters. A move takes one counter together with the counters next to \
+            it, which may leave two rows.",
+    example: "dawson-chess 10",
+    credit: "Dawson; solved by Guy and Smith",
+    build: |request| named(request, "0.137"),
+};
+
+pub(super) const OFFICERS: Entry = Entry {
+    name: "officers",
+    usage: "officers HEAP...",
+    summary: "take one counter and leave one or two heaps (0.6)",
+    rules: "A move takes one counter from a heap of at least two, and may split what is left in two. No \
+            period is known.",
+    example: "officers 1000",
+    credit: "Guy and Smith",
+    build: |request| named(request, "0.6"),
+};
+
+pub(super) const TREBLECROSS: Entry = Entry {
+    name: "treblecross",
+    usage: "treblecross HEAP...",
+    summary: "take three neighbouring counters from a row (0.007)",
+    rules: "Each heap is a row of counters. A move takes three neighbouring counters, which may leave two \
+            rows. The game of marking crosses on an empty strip of n squares, where three in a row wins, \
+            is heap n + 2 for n of at least 3. No period is known.",
+    example: "treblecross 30",
+    credit: "Guy and Smith",
+    build: |request| named(request, "0.007"),
+};
+
+const MAX_DIGITS: usize = 256;
+
+fn named(request: &Request<'_>, code: &str) -> Result<Game> {
+    request.plain(Heaps(TakeAndBreak(read(Text::new(code))?)))
+}
+
+/// Whether `word` is meant as a code rather than a name.
+pub(crate) fn is_code(word: &str) -> bool {
+    word.starts_with(|c: char| c == '.' || c.is_ascii_digit())
+        || word.starts_with("C.")
+        || word.starts_with("c.")
+}
+
+pub(crate) fn by_code(word: Text<'_>) -> Result<Game> {
+    let code = read(word)?;
+    Ok(match code.exceptions() {
+        Some(exceptions) => Game::new(code.to_string(), Heaps(AllBut(exceptions))),
+        None => Game::new(code.to_string(), Heaps(TakeAndBreak(code))),
+    })
+}
+
+pub(crate) fn read(word: Text<'_>) -> Result<Code> {
+    let Some((before, after)) = word.split_once(".") else {
+        let error = word.error(format!("{} is not a game", word.quoted()));
+        return Err(error.with_hint(
+            "name the game first, as in `nim 3 4 5`; a code has a point, as in `0.77`",
+        ));
+    };
+    let digits = |text: Text<'_>| -> Result<Vec<u8>> {
+        let digit = |(at, c): (usize, char)| {
+            let fault = || {
+                text.char_at(at)
+                    .error(format!("{}: `{c}` is not a code digit; use 0-9 or A-F", word.quoted()))
+            };
+            c.to_digit(16).map(|digit| digit as u8).ok_or_else(fault)
+        };
+        text.char_indices().map(digit).collect()
+    };
+    let first = match digits(before)?[..] {
+        [] => 0,
+        [digit] if digit & 3 == 0 => digit,
+        _ => return Err(before.error("a move that takes nothing must split the heap, so the digit before the point is 0, 4, 8 or C")),
+    };
+    let (fixed, cycle) = match after.split_once("[") {
+        None => (after, after.end()),
+        Some((fixed, rest)) => match rest.split_once("]") {
+            Some((cycle, end)) if end.is_empty() && !cycle.is_empty() => (fixed, cycle),
+            _ => return Err(rest.error(
+                "repeating digits stand in square brackets at the end of the code, as in `0.3[07]`",
+            )),
+        },
+    };
+    match fixed.len() + cycle.len() {
+        0 if first == 0 => Err(after.error("the code has no digits after the point")),
+        0..=MAX_DIGITS => Ok(Code::new([vec![first], digits(fixed)?].concat(), digits(cycle)?)),
+        _ => Err(after.error(format!("a code may have at most {MAX_DIGITS} digits"))),
+    }
+}
+
+pub(super) struct TakeAndBreak(pub(super) Code);
+
+impl TakeAndBreak {
+    /// Each digit that applies to `heap`, with the counters that its move leaves.
+    fn digits<'a>(&'a self, heap: &'a Nat) -> impl Iterator<Item = (u8, Nat)> + 'a {
+        let takes = 0..=self.0.most_from(heap.at_most(usize::MAX));
+        takes
+            .map(move |take| (self.0.digit(take), heap - take as u64))
+            .filter(|&(digit, _)| digit != 0)
+    }
+}
+
+/// Whether `digit` allows leaving `rest` counters unsplit.
+fn leaves_whole(digit: u8, rest: &Nat) -> bool {
+    digit & if rest.is_zero() { 1 } else { 2 } != 0
+}
+
+/// Lists the splits of `total` into two heaps, the smaller of at most `most` counters.
+pub(super) fn push_pairs(total: &Nat, most: Nat, moves: &mut Moves<Nat>) -> Result<()> {
+    Nat::ONE.up_to(most).try_for_each(|a| moves.push_sum([a.clone(), total - a]))
+}
+
+impl HeapRules for TakeAndBreak {
+    type Extra = ();
+
+    fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
+        for (digit, rest) in self.digits(heap) {
+            if leaves_whole(digit, &rest) {
+                moves.push(rest.clone())?;
+            }
+            if digit & 4 != 0 {
+                push_pairs(&rest, &rest / 2, moves)?;
+            }
+            if digit & 8 != 0 {
+                for a in Nat::ONE.up_to(&rest / 3) {
+                    let two = &rest - &a;
+                    a.clone()
+                        .up_to(&two / 2)
+                        .try_for_each(|b| moves.push_sum([a.clone(), b.clone(), &two - b]))?;
+                }
+            }
+            moves.poll()?;
+        }
+        Ok(())
+    }
+
+    fn table(&self, instructions: Instructions) -> Table {
+        self.0.table(instructions)
+    }
+
+    fn moves_to(
+        &self,
+        heap: &Nat,
+        target: &Nat,
+        limit: usize,
+        cx: &mut HeapContext<'_, Self>,
+    ) -> Result<Options<Nat>> {
+        let mut found = Found::new(limit);
+        for (digit, rest) in self.digits(heap) {
+            cx.budget.check()?;
+            if leaves_whole(digit, &rest) && cx.table.get(&rest) == *target {
+                found.add(|| vec![rest.clone()]);
+            }
+            for parts in (2..=3).filter(|parts| digit >> parts & 1 == 1) {
+                let splits =
+                    splits::with_value(cx.table, &rest, parts, target, found.room(), cx.budget)?;
+                found.absorb(splits, |split| split);
+            }
+        }
+        Ok(found)
+    }
+
+    fn misere_like_nim(&self) -> bool {
+        self.0.is_subtraction()
+    }
+
+    fn form(&self) -> Option<Form> {
+        Some(Form::Code(self.0.clone()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::testing::{Checker, check_moves_lead_to_losses};
+    use crate::{Budget, Convention};
+
+    fn random_code(rng: &mut fastrand::Rng, base: u32) -> String {
+        let mut digits = |count| (0..count).map(|_| rng.digit(base)).collect::<String>();
+        let (fixed, cycle) = (digits(3), digits(2));
+        let first = ["0", "0", "0", "4", if base > 8 { "8" } else { "0" }][rng.usize(..5)];
+        let cycle = if rng.u32(..4) == 0 {
+            format!("[{}]", &cycle[rng.usize(..2)..])
+        } else {
+            String::new()
+        };
+        format!("{first}.{}{cycle}", &fixed[rng.usize(..3)..])
+    }
+
+    #[test]
+    fn small_positions_agree_with_search() {
+        let mut rng = fastrand::Rng::with_seed(8);
+        let named = ["kayles", "grundy", "lasker", "0.30[3]"].map(String::from);
+        let games: Vec<String> =
+            (0..60).map(|round| random_code(&mut rng, [8, 16][round % 2])).chain(named).collect();
+        for game in games {
+            let mut checker = Checker::default();
+            checker.check(&format!("{game} {}", rng.u32(..10)));
+            checker.check(&format!("{game} {} {}", rng.u32(..6), rng.u32(..6)));
+            checker.check(&format!(
+                "{game} {} + nim {} + subtract:2,3 4",
+                rng.u32(..7),
+                rng.u32(..3)
+            ));
+        }
+    }
+
+    /// The values by the mex rule alone.
+    fn plain_values(code: &Code, len: usize) -> Vec<u32> {
+        let mut values: Vec<u32> = Vec::new();
+        for heap in 0..len {
+            let mut options = Vec::new();
+            let visit = |parts: &[usize]| {
+                options.push(parts.iter().fold(0, |sum, &part| sum ^ values[part]));
+                Ok(())
+            };
+            code.each_option(heap, visit).unwrap();
+            values.push(crate::engine::mex(options.into_iter(), &mut Vec::new()));
+        }
+        values
+    }
+
+    #[test]
+    fn tables_and_proved_periods_give_the_plain_values() {
+        let mut rng = fastrand::Rng::with_seed(9);
+        let mut proved = [0, 0];
+        for round in 0..240 {
+            let code = read(Text::new(&random_code(&mut rng, [8, 16][round % 2]))).unwrap();
+            let plain = plain_values(&code, if code.is_finite() { 260 } else { 70 });
+            let mut table = code.table(Instructions::Auto);
+            for (heap, &value) in plain.iter().enumerate() {
+                assert_eq!(
+                    table.value(&heap.into(), &Budget::unlimited()).unwrap(),
+                    u64::from(value),
+                    "{code} at {heap}"
+                );
+            }
+            if let Some(period) = table.period() {
+                proved[usize::from(period.saltus > 0)] += 1;
+            }
+        }
+        assert!(proved[0] > 40 && proved[1] > 10, "{proved:?}");
+    }
+
+    #[test]
+    fn splits_found_through_a_period_are_the_plain_ones() {
+        let (mut rng, budget) = (fastrand::Rng::with_seed(10), Budget::unlimited());
+        for word in [
+            "0.77", "0.137", "0.4", "0.26", "4.7", "0.8", "0.28", "0.9C", "0.B", "0.F", "0.0B",
+            "0.18",
+        ] {
+            let mut table = read(Text::new(word)).unwrap().table(Instructions::Auto);
+            table.reach(&Nat::new(2000), &budget).unwrap();
+            for round in 0..8 {
+                let (total, parts) = (rng.u64(401..520), 2 + round % 2);
+                let value = |heap: u64| table.get(&heap.into());
+                let target = value(rng.u64(1..total)) ^ value(rng.u64(..9));
+                let firsts = if parts == 2 { 0..1 } else { 1..total / 3 + 1 };
+                let plain: BTreeSet<Vec<Nat>> = firsts
+                    .flat_map(|a| (a.max(1)..=(total - a) / 2).map(move |b| [a, b, total - a - b]))
+                    .filter(|&[a, b, c]| value(a) ^ value(b) ^ value(c) == target)
+                    .map(|split| split[3 - parts..].iter().map(|&part| part.into()).collect())
+                    .collect();
+                let all =
+                    splits::with_value(&table, &total.into(), parts, &target, 1 << 20, &budget)
+                        .unwrap();
+                assert_eq!(all.count, Some(plain.len().into()), "{word} {total} {parts}");
+                assert_eq!(BTreeSet::from_iter(all.moves), plain, "{word} {total} {parts}");
+                let few =
+                    splits::with_value(&table, &total.into(), parts, &target, 2, &budget).unwrap();
+                assert_eq!(few.moves.len(), plain.len().min(2));
+                assert!(few.count.is_none_or(|count| count == plain.len() as u64));
+            }
+        }
+    }
+
+    #[test]
+    fn huge_heaps_have_sound_moves() {
+        let mut rng = fastrand::Rng::with_seed(11);
+        for game in ["kayles", "dawson-chess", "0.156", "lasker", "0.8", "0.28", "0.9C"] {
+            for _ in 0..3 {
+                let line = format!("{game} 10^100+{} 10^99+{} 5", rng.u32(..), rng.u32(..));
+                check_moves_lead_to_losses(&line, Convention::Normal);
+            }
+        }
+    }
+}

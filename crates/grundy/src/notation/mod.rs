@@ -1,0 +1,196 @@
+//! Words into validated games and positions, with spans for errors.
+
+pub(crate) mod list;
+
+use std::str::FromStr;
+
+use crate::games::catalogue::{Entry, Request};
+use crate::games::{Game, Position, Term, octal};
+use crate::number::parse;
+use crate::text::Text;
+use crate::{Error, Result};
+
+/// The most games in one sum.
+const MAX_TERMS: usize = 1000;
+
+/// Reads games and positions from the words of a command line.
+///
+/// ```
+/// let position = grundy::Notation::new().position(["subtract:1..3", "10^18+7", "+", "nim", "3 4"])?;
+/// assert_eq!(position.words(), ["1000000000000000007", "+", "nim", "3", "4"]);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Notation {}
+
+impl Notation {
+    /// A reader with the default settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a game's word.
+    pub fn game(&self, word: &str) -> Result<Game> {
+        self.read_game(Text::new(word))
+    }
+
+    /// Reads a game's word and then its position words. A lone `+` starts another game of a sum.
+    pub fn position(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Position> {
+        let line = Line::new(words);
+        self.read_sum(line.words().collect(), Text::new(&line.text).end())
+    }
+
+    /// Reads a natural number in any of the spellings that heaps may have, such as `10^18+7`.
+    pub fn number(&self, word: &str) -> Result<num_bigint::BigUint> {
+        let word = Text::new(word).trim();
+        list::refuse_thousands(word)?;
+        Ok((&parse::natural(word)?).into())
+    }
+
+    fn read_game(&self, word: Text<'_>) -> Result<Game> {
+        let word = word.trim();
+        if word.is_empty() {
+            return Err(word.error("the game is missing").with_hint("name one, as in `nim 3 4 5`"));
+        }
+        if octal::is_code(&word) {
+            return octal::by_code(word);
+        }
+        let (name, parameter) =
+            word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
+        let entry = Entry::named(name.trim())?;
+        (entry.build)(&Request { entry, word, parameter })
+    }
+
+    fn read_sum<'a>(&self, mut words: Vec<Text<'a>>, end: Text<'a>) -> Result<Position> {
+        // Words are taken from the end, and a word with spaces in it is put back in pieces.
+        words.reverse();
+        let mut terms: Vec<Term> = Vec::new();
+        loop {
+            let mut name = words.pop().unwrap_or(end).trim();
+            if holds_position(&name) {
+                words
+                    .extend(name.pieces(char::is_whitespace).collect::<Vec<_>>().into_iter().rev());
+                name = words.pop().unwrap_or(end);
+            }
+            if !terms.is_empty() && parse::natural(name).is_ok() && !name.contains('.') {
+                let error = name.error(format!(
+                    "a lone `+` starts another game, and {} is not one",
+                    name.quoted()
+                ));
+                return Err(error.with_hint("write a number without spaces, as in `10^18+7`, or name the game, as in `+ nim 7`"));
+            }
+            let game = self.read_game(name)?;
+            let twin =
+                terms.iter().map(|term| &term.game).find(|earlier| earlier.name() == game.name());
+            let game = twin.cloned().unwrap_or(game);
+
+            let (mut own, mut plus) = (Vec::new(), None);
+            while plus.is_none()
+                && let Some(word) = words.pop()
+            {
+                let mut pieces = word.pieces(char::is_whitespace);
+                own.extend(pieces.by_ref().map_while(|piece| {
+                    plus = (piece.as_str() == "+").then_some(piece);
+                    plus.is_none().then_some(piece)
+                }));
+                words.extend(pieces.next().map(|next| next.through(word)));
+            }
+            if game.rules.traits().partisan && (plus.is_some() || !terms.is_empty()) {
+                return Err(
+                    name.error(format!("`{game}` is not impartial, so it cannot be part of a sum"))
+                );
+            }
+            let place = own.last().copied().unwrap_or(name).end();
+            terms.push(game.read_term(&own, place)?);
+            match plus {
+                None => return Ok(Position { terms }),
+                Some(plus) if terms.len() == MAX_TERMS => {
+                    return Err(plus.error(format!("a sum may have at most {MAX_TERMS} games")));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+/// Whether a game's word has its position words in it too, as in `"nim 3 4 5"`.
+fn holds_position(word: &str) -> bool {
+    word.split_once(char::is_whitespace).is_some_and(|(name, _)| !name.contains(':'))
+}
+
+impl Game {
+    /// Reads a position of this game alone.
+    pub fn position(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Position> {
+        let line = Line::new(words);
+        let text = Text::new(&line.text);
+        let words: Vec<_> = text.pieces(char::is_whitespace).collect();
+        Ok(Position { terms: vec![self.read_term(&words, text.end())?] })
+    }
+
+    fn read_term(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Term> {
+        let parts = match self.rules.traits().keeps_commas {
+            true => self.rules.parse(words, end)?,
+            false => self.rules.parse(&list::split_all(words)?, end)?,
+        };
+        Ok(Term { game: self.clone(), parts })
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        Notation::new().game(word)
+    }
+}
+
+/// Words are separated by white space. Quotes keep a word with spaces together.
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let line = Text::new(line);
+        let (mut words, mut rest) = (Vec::new(), line.trim());
+        while !rest.is_empty() {
+            let first = rest.char_at(0);
+            let (word, after) = match first.as_str() {
+                quote @ ("'" | "\"") => rest
+                    .slice(1..)
+                    .split_once(quote)
+                    .ok_or_else(|| first.error("this quote is never closed"))?,
+                _ => {
+                    let end = rest.find(char::is_whitespace).unwrap_or(rest.len());
+                    (rest.slice(..end), rest.slice(end..))
+                }
+            };
+            words.push(word);
+            rest = after.trim();
+        }
+        Notation::new().read_sum(words, line.end())
+    }
+}
+
+/// Words joined into the one line that an error shows.
+struct Line {
+    text: String,
+    ranges: Vec<std::ops::Range<usize>>,
+}
+
+impl Line {
+    fn new(words: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let (mut text, mut ranges) = (String::new(), Vec::new());
+        for word in words {
+            if !ranges.is_empty() {
+                text.push(' ');
+            }
+            ranges.push(text.len()..text.len() + word.as_ref().len());
+            text.push_str(word.as_ref());
+        }
+        Self { text, ranges }
+    }
+
+    fn words(&self) -> impl Iterator<Item = Text<'_>> {
+        self.ranges.iter().map(|range| Text::new(&self.text).slice(range.clone()))
+    }
+}

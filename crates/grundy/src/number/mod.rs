@@ -1,0 +1,10 @@
+//! Naturals of any size, nimbers, and the values of positions.
+
+mod nat;
+mod nimber;
+pub(crate) mod parse;
+mod value;
+
+pub(crate) use nat::Nat;
+pub use nimber::Nimber;
+pub use value::{Convention, Outcome, Value};

@@ -1,0 +1,107 @@
+//! What to ask about a position, and what comes back.
+
+use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
+
+use crate::{Convention, Explanation, Outcome, Position, Value};
+
+/// What [`solve`](crate::solve) should find. The default is normal play and ten winning moves.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) convention: Convention,
+    pub(crate) moves: usize,
+    pub(crate) value: bool,
+    pub(crate) explain: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { convention: Convention::Normal, moves: 10, value: false, explain: false }
+    }
+}
+
+impl Options {
+    /// The most winning moves that an answer lists. Asking for more is an error if there are more.
+    pub const MAX_MOVES: usize = 1_000_000;
+
+    /// Normal or misère play.
+    #[must_use]
+    pub fn convention(self, convention: Convention) -> Self {
+        Self { convention, ..self }
+    }
+
+    /// Lists up to `moves` winning moves. With 0, no move is looked for.
+    #[must_use]
+    pub fn moves(self, moves: usize) -> Self {
+        Self { moves, ..self }
+    }
+
+    /// Lists every winning move, even if that takes a long search.
+    #[must_use]
+    pub fn all_moves(self) -> Self {
+        self.moves(usize::MAX)
+    }
+
+    /// Insists on the value, even if it takes a long search. Misère play has no values.
+    #[must_use]
+    pub fn value(self, value: bool) -> Self {
+        Self { value, ..self }
+    }
+
+    /// Adds an [`Explanation`] to the answer.
+    #[must_use]
+    pub fn explain(self, explain: bool) -> Self {
+        Self { explain, ..self }
+    }
+}
+
+/// Who wins a position, how, and why. Everything in it is exact; what is unknown is `None`.
+///
+/// It serializes as the JSON of `grundy solve --json`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The game's name; in a sum, the first game's.
+    pub game: String,
+    /// The position's words, as [`Position::words`] gives them.
+    pub position: Vec<String>,
+    /// The convention that the answer is for.
+    pub convention: Convention,
+    /// Who wins.
+    pub outcome: Outcome,
+    /// The value, in normal play, if it was cheap or was insisted on.
+    pub value: Option<Value>,
+    /// Winning moves, up to the number asked for.
+    pub winning: Vec<Move>,
+    /// How many winning moves there are in all.
+    #[serde(serialize_with = "as_text")]
+    pub winning_count: Option<BigUint>,
+    /// How the answer was found. Several methods are joined by `" + "`.
+    pub method: String,
+    /// Why, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Explanation>,
+}
+
+/// A move, as the position that it leads to.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// The next position. It serializes as its words.
+    #[serde(serialize_with = "as_words")]
+    pub to: Position,
+    /// The move in words, such as "take 2 from heap 1".
+    pub text: String,
+    /// The move without spaces: `heap:amount` where that fits, with any pieces of a split in
+    /// brackets, and otherwise the next position's words between commas.
+    #[serde(skip)]
+    pub short: String,
+}
+
+fn as_text<S: Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
+    number.as_ref().map(BigUint::to_string).serialize(serializer)
+}
+
+fn as_words<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
+    position.words().serialize(serializer)
+}

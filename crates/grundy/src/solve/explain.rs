@@ -1,0 +1,265 @@
+//! The parts of an explanation that all games share: the mex, the nim sum and the misère endgame.
+
+use std::collections::BTreeSet;
+
+use super::{Route, Solution, Solver, valued};
+use crate::engine::ruleset::Moves;
+use crate::games::erased::Part;
+use crate::games::family::Query;
+use crate::games::{Game, Position, nim};
+use crate::number::Nat;
+use crate::text::{abridge, listing};
+use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
+
+/// How much is shown: parts explained one by one, rows of a table, and binary columns.
+const PARTS: usize = 4;
+const ROWS: usize = 16;
+const COLUMNS: usize = 16;
+
+impl Solver {
+    pub(super) fn explain(
+        &mut self,
+        position: &Position,
+        solution: &Solution,
+        query: Query,
+        budget: &Budget,
+    ) -> Result<Explanation> {
+        let mut out = Explanation::default();
+        match &solution.route {
+            Route::Theorem => {
+                let term = &position.terms[0];
+                self.session(&term.game).explain(&term.parts, query, budget, &mut out)?;
+            }
+            Route::Values(values) => {
+                self.explain_values(position, values, query.convention, budget, &mut out)?
+            }
+            Route::Search => {
+                explain_search(position, solution.outcome, query.convention, budget, &mut out)
+            }
+        }
+        Ok(out)
+    }
+
+    fn explain_values(
+        &mut self,
+        position: &Position,
+        values: &[(Value, &'static str)],
+        convention: Convention,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        let name = |game: &Game, part: &Part| {
+            let words = abridge(&game.rules.words(std::slice::from_ref(part)).join(" "));
+            if position.terms.len() > 1 {
+                format!("{} {words}", abridge(game.name()))
+            } else {
+                words
+            }
+        };
+        let mut shown: Vec<(usize, &Part)> = Vec::new();
+        for ((term, _, game, part), (value, method)) in position.parts().zip(values) {
+            if *method == nim::METHOD || shown.len() == PARTS || shown.contains(&(term, part)) {
+                continue;
+            }
+            shown.push((term, part));
+            out.say("Every position plays like one Nim heap. The size of that heap is its value: the least number \
+                     that is not the value of a position one move away (the mex).");
+            self.session(game).explain_value(part, budget, out)?;
+            self.explain_mex(game, part, &name(game, part), value, budget, out)?;
+        }
+        let names: Vec<String> =
+            position.parts().take(ROWS).map(|(.., game, part)| name(game, part)).collect();
+        let sum = valued::total(values);
+        let large = values.iter().filter(|(value, _)| value.is_large()).count();
+        if convention == Convention::Misere {
+            let noun = if shown.is_empty() { "heap" } else { "value" };
+            explain_endgame(
+                noun,
+                large,
+                values.iter().filter(|(value, _)| value.to_u64() == Some(1)).count(),
+                out,
+            );
+            if large <= 1 {
+                return Ok(());
+            }
+        }
+        if let [(value, _)] = values {
+            out.say(match value.outcome() {
+                Outcome::P => "The value is 0, so no move leads to another position of value 0: the player to move loses.".to_owned(),
+                _ => format!("The value is {}, not 0, so some move leads to value 0, and from there the opponent loses.", abridge(&value.to_string())),
+            });
+        } else if let Some(sizes) =
+            values.iter().map(|(value, _)| value.finite()).collect::<Option<Vec<_>>>()
+        {
+            explain_columns(&names, &sizes, shown.is_empty(), out);
+        }
+        if let Some(sum) = sum.finite().filter(|sum| !sum.is_zero() && values.len() > 1) {
+            let falls = |(_, (value, _)): &(_, &(Value, &str))| {
+                value.finite().is_some_and(|size| size ^ sum < *size)
+            };
+            if let Some(((.., game, part), (value, _))) = position.parts().zip(values).find(falls) {
+                let [value, target, sum] =
+                    [value, &value.plus(&sum.clone().into()), &sum.clone().into()]
+                        .map(|v| abridge(&v.to_string()));
+                out.say(format!(
+                    "To win, balance every column. The part {} holds the largest unbalanced power, so it can: \
+                     move it to value {value} xor {sum} = {target}.",
+                    name(game, part)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows the options of a part with their values, unless there are very many.
+    fn explain_mex(
+        &mut self,
+        game: &Game,
+        part: &Part,
+        name: &str,
+        value: &Value,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        let mut moves = Moves::with_limit(budget, 2000);
+        if game.rules.moves(part, &mut moves).is_err() || value.finite().is_none() {
+            return budget.check();
+        }
+        let mut seen = BTreeSet::new();
+        let mut rows = vec![vec![format!("from {name} to"), "value".to_owned()]];
+        for option in moves.iter() {
+            let values = option
+                .iter()
+                .map(|part| self.session(game).value(part, budget))
+                .collect::<Result<Vec<_>>>()?;
+            let sum = valued::total(&values);
+            let Some(size) = sum.finite() else { continue };
+            // In a long list, one move to each value is enough.
+            if (seen.insert(size.clone()) || moves.len() <= ROWS) && rows.len() <= ROWS {
+                let terms: Vec<&Value> = values.iter().map(|(value, _)| value).collect();
+                let working = if terms.len() > 1 {
+                    format!("{} = ", listing(&terms, " xor "))
+                } else {
+                    String::new()
+                };
+                rows.push(vec![
+                    listing(&game.rules.words(option), " "),
+                    working + &abridge(&sum.to_string()),
+                ]);
+            }
+        }
+        if moves.len() == 0 {
+            out.say(format!("There is no move from {name}, so its value is 0."));
+            return Ok(());
+        }
+        out.table(rows, Vec::new());
+        let (count, seen) = (moves.len(), listing(&Vec::from_iter(seen), ", "));
+        let reach = if count == 1 {
+            "The only move reaches the value".to_owned()
+        } else {
+            format!("The {count} moves reach the values")
+        };
+        out.say(format!(
+            "{reach} {seen}. The least number missing is {}, so that is the value of {name}.",
+            abridge(&value.to_string())
+        ));
+        Ok(())
+    }
+}
+
+/// Writes each size as a sum of powers of two, and marks the columns that hold an odd number.
+fn explain_columns(names: &[String], sizes: &[&Nat], is_nim: bool, out: &mut Explanation) {
+    let sum = sizes.iter().fold(Nat::ZERO, |sum, size| sum ^ *size);
+    let bits = sizes.iter().map(|size| size.bits()).max().unwrap_or(0);
+    // Of a wide table, show the columns from the largest unbalanced one down.
+    let top =
+        if sum.is_zero() || bits <= COLUMNS as u64 { bits } else { sum.bits().max(COLUMNS as u64) };
+    let places: Vec<u64> = (0..top)
+        .rev()
+        .take(if top > 14 && bits > COLUMNS as u64 { COLUMNS / 2 } else { COLUMNS })
+        .collect();
+    let power =
+        |place: u64| if place < 16 { (1u32 << place).to_string() } else { format!("2^{place}") };
+    let row = |label: &str, size: &Nat| {
+        let cells =
+            places.iter().map(|&place| if size.bit(place) { power(place) } else { ".".to_owned() });
+        let lead =
+            [label.to_owned()].into_iter().chain((!is_nim).then(|| abridge(&size.to_string())));
+        lead.chain(cells).collect::<Vec<_>>()
+    };
+    let lead: &[&str] = if is_nim { &["heap"] } else { &["part", "value"] };
+    let mut rows = vec![
+        lead.iter()
+            .map(|&label| label.to_owned())
+            .chain(places.iter().map(|&place| power(place) + "s"))
+            .collect(),
+    ];
+    rows.extend(names.iter().zip(sizes).map(|(name, size)| row(name, size)));
+    if sizes.len() > names.len() {
+        let rest = sizes[names.len()..].iter().fold(Nat::ZERO, |sum, size| sum ^ *size);
+        rows.push(row(&format!("xor of {} more", sizes.len() - names.len()), &rest));
+    }
+    rows.push(row("xor", &sum));
+    let noun = if is_nim { "heap" } else { "value" };
+    let cut = if places.len() < bits as usize {
+        format!(" (only {} of the {bits} columns are shown)", places.len())
+    } else {
+        String::new()
+    };
+    out.say(format!("Write each {noun} as a sum of powers of two{cut}. A column is balanced when it holds an even number of them."));
+    out.table(
+        rows,
+        (0..places.len())
+            .filter(|&column| sum.bit(places[column]))
+            .map(|column| column + lead.len())
+            .collect(),
+    );
+    out.say(match sum.is_zero() {
+        true => "Every column is balanced, so the nim sum (xor) is 0. Any move unbalances a column, and the opponent \
+                 can always balance them all again: the player to move loses.".to_owned(),
+        false => format!("The marked columns are unbalanced, so the nim sum (xor) is {}, not 0: the player to move wins.", abridge(&sum.to_string())),
+    });
+}
+
+fn explain_endgame(noun: &str, large: usize, ones: usize, out: &mut Explanation) {
+    let rule = format!(
+        "Misère play differs only in the endgame, when no {noun} is above 1. Then the player to move loses exactly \
+         when an odd number of {noun}s are 1."
+    );
+    out.say(match large {
+        0 if ones % 2 == 1 => format!("{rule} This is such an endgame, and the number of ones, {ones}, is odd: the player to move loses."),
+        0 => format!("{rule} This is such an endgame, and the number of ones, {ones}, is even: the player to move wins."),
+        1 => format!(
+            "{rule} Here just one {noun} is above 1, so the player to move wins: bring it down to {}, which leaves an \
+             odd number of ones.",
+            1 - ones % 2
+        ),
+        _ => format!("{rule} Here {large} {noun}s are above 1, so play as in normal play until only one is."),
+    });
+}
+
+fn explain_search(
+    position: &Position,
+    outcome: Outcome,
+    convention: Convention,
+    budget: &Budget,
+    out: &mut Explanation,
+) {
+    let is_over = position
+        .parts()
+        .all(|(.., game, part)| game.rules.moves(part, &mut Moves::with_limit(budget, 0)).is_ok());
+    let verb = if convention == Convention::Misere { "wins" } else { "loses" };
+    if is_over {
+        return out.say(format!("There is no move, and a player with no move {verb}."));
+    }
+    if convention == Convention::Misere {
+        out.say("In misère play the values of the parts do not settle their sum, so the whole position was searched.");
+    }
+    let finding = match outcome {
+        Outcome::P => "Here every move leads to a position that the opponent wins.",
+        _ => "Here some move leads to a position that the opponent loses.",
+    };
+    out.say(format!(
+        "A player with no move {verb}. Working back from there, a position is won exactly when some move leads to a lost one. {finding}"
+    ));
+}

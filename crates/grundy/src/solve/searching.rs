@@ -1,0 +1,122 @@
+//! Solving by search of the whole position, where values do not settle it or cost too much.
+
+use super::{Route, Solution, Solver, Winning, with_outcome};
+use crate::engine::found::Found;
+use crate::engine::ruleset::{Moves, Ruleset};
+use crate::engine::search::Search;
+use crate::games::erased::Part;
+use crate::games::family::{Query, Step};
+use crate::games::{Game, Position};
+use crate::{Budget, Convention, Error, Outcome, Result};
+
+pub(super) const METHOD: &str = "search";
+
+/// The search of sums that mix games.
+#[derive(Default)]
+pub(super) struct Sums {
+    games: Mixture,
+    search: Search<(usize, Part)>,
+}
+
+/// Several games as one, whose parts say which game they belong to.
+#[derive(Default)]
+struct Mixture(Vec<Game>);
+
+impl Ruleset for Mixture {
+    type Position = (usize, Part);
+
+    fn moves(&self, (game, part): &(usize, Part), moves: &mut Moves<(usize, Part)>) -> Result<()> {
+        let mut own = moves.similar();
+        self.0[*game].rules.moves(part, &mut own)?;
+        own.iter()
+            .try_for_each(|parts| moves.push_sum(parts.iter().map(|part| (*game, part.clone()))))
+    }
+
+    fn heap_bytes(&self, (game, part): &(usize, Part)) -> usize {
+        self.0[*game].rules.heap_bytes(part)
+    }
+}
+
+impl Sums {
+    fn outcome(
+        &mut self,
+        position: &Position,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Outcome> {
+        let games = &mut self.games.0;
+        let mut number = |game: &Game| {
+            games.iter().position(|known| known.is(game)).unwrap_or_else(|| {
+                games.push(game.clone());
+                games.len() - 1
+            })
+        };
+        let parts: Vec<_> =
+            position.parts().map(|(.., game, part)| (number(game), part.clone())).collect();
+        self.search.outcome(&self.games, &parts, convention, budget)
+    }
+}
+
+impl Solver {
+    pub(super) fn by_search(
+        &mut self,
+        position: &Position,
+        query: Query,
+        budget: &Budget,
+    ) -> Result<Solution> {
+        let outcome = self
+            .search(position, query.convention, budget)
+            .map_err(|error| advise(error, query))?;
+        let winning = match outcome == Outcome::N && query.moves > 0 {
+            true => self
+                .search_moves(position, query, budget)
+                .map_err(|error| with_outcome(error, outcome))?,
+            false => Found::new(0),
+        };
+        Ok(Solution { outcome, value: None, winning, methods: vec![METHOD], route: Route::Search })
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Outcome> {
+        match &position.terms[..] {
+            [term] => self.session(&term.game).search(&term.parts, convention, budget),
+            _ => self.sums.outcome(position, convention, budget),
+        }
+    }
+
+    /// Tries every move, settling each next position by the best method that applies to it.
+    pub(super) fn search_moves(
+        &mut self,
+        position: &Position,
+        query: Query,
+        budget: &Budget,
+    ) -> Result<Winning> {
+        let mut winning = Found::new(query.moves);
+        for (term, index, game, part) in position.parts() {
+            let mut moves = Moves::new(budget);
+            game.rules.moves(part, &mut moves)?;
+            for to in moves.iter() {
+                budget.check()?;
+                let step = Step { index, to: to.to_vec() };
+                if self.outcome(&position.after(term, &step), query.convention, budget)?
+                    == Outcome::P
+                {
+                    winning.add(|| (term, step));
+                }
+            }
+        }
+        Ok(winning)
+    }
+}
+
+fn advise(error: Error, query: Query) -> Error {
+    match query.convention {
+        _ if !error.is_limit() || error.hint().is_some() => error,
+        Convention::Normal => error.with_hint("no theorem covers this position, so it had to be searched; try a smaller one"),
+        Convention::Misere => error.with_hint("misère values do not add in this game, so the whole position had to be searched; try fewer or smaller heaps"),
+    }
+}

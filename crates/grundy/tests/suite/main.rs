@@ -1,0 +1,4 @@
+//! Tests through the public interface, as one program.
+
+mod notation;
+mod vectors;

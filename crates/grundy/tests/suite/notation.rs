@@ -1,0 +1,62 @@
+//! Words, and the errors that point into them.
+
+use grundy::{Budget, Entry, ErrorKind, Notation, Options, Position};
+
+/// Asserts that `line` is refused with carets under `culprit`, and that the error has `words`.
+pub fn refused(line: &str, culprit: &str, words: &str) {
+    let error = line.parse::<Position>().expect_err(line);
+    let span = error.span().unwrap_or_else(|| panic!("{line}: no span in {error}"));
+    let marked: String = span.text.chars().take(span.end).skip(span.start).collect();
+    assert_eq!((error.kind(), marked.as_str()), (ErrorKind::Input, culprit), "{error}");
+    assert!(error.to_string().contains(words), "{error}");
+}
+
+#[test]
+fn spellings_become_standard() {
+    for (words, standard) in [
+        (&["NIM", "3,4,5"][..], "nim 3 4 5"),
+        (&["nim", "3 4 5"], "nim 3 4 5"),
+        (&["nim 3 4 + Kayles 17"], "nim 3 4 + kayles 17"),
+        (&["nim", "[3,", "4]", "+", ".770", "1e3"], "nim 3 4 + 0.77 1000"),
+        (&["subtract:1, 3..4", "2**4"], "subtract:1,3..4 16"),
+        (&["Subtract:Powers:2", "1_0"], "subtract:powers:2 10"),
+        (&["0.3f", "1", "+", "4.[37]", "2"], "0.3F 1 + 4.[37] 2"),
+        (&["dawson_chess", "10,20"], "dawson-chess 10 20"),
+    ] {
+        assert_eq!(Notation::new().position(words).unwrap().to_string(), standard);
+    }
+}
+
+#[test]
+fn errors_point_at_the_cause() {
+    refused("kales 17", "kales", "did you mean `kayles`");
+    refused("0.7x 5", "x", "not a code digit");
+    refused("3.7 5", "3", "before the point");
+    refused("0.7[3 5", "3", "square brackets");
+    refused("nim 3 10^10^10", "10^10^10", "too large");
+    refused("nim 3 1,000", "1,000", "ambiguous");
+    refused("nim 3 -4", "-", "negative");
+    refused("nim", "", "heaps are missing");
+    refused("nim 3 +", "", "game is missing");
+    refused("nim 10^18 + 7", "7", "without spaces");
+    refused("nim:3 4", "3", "no parameter");
+    refused("3 4 5", "3", "name the game first");
+    refused("subtract 4", "", "after a colon");
+    refused("subtract:0,1 4", "0", "at least 1");
+    refused("subtract:5..2 4", "5..2", "is empty");
+    refused("subtract:1-3 4", "1-3", "`1..3`");
+    refused("subtract:sqares 4", "sqares", "subtract:squares");
+    refused("subtract:powers:1 4", "1", "at least 2");
+    refused("all-but:10^9 4", "10^9", "at most");
+}
+
+#[test]
+fn every_catalogue_example_is_solved_and_explained() {
+    for entry in Entry::all() {
+        let position: Position = entry.example.parse().unwrap();
+        let answer =
+            grundy::solve(&position, &Options::default().explain(true), &Budget::unlimited())
+                .unwrap();
+        assert!(!answer.explanation.unwrap().blocks().is_empty(), "{}", entry.name);
+    }
+}
