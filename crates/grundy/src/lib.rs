@@ -19,6 +19,8 @@ mod budget;
 mod engine;
 mod error;
 mod explanation;
+#[allow(dead_code, unused_imports)]
+mod expr;
 mod games;
 mod notation;
 mod number;
