@@ -38,5 +38,5 @@ pub use games::catalogue::Entry;
 pub use games::{Game, Position};
 pub use notation::Notation;
 pub use num_bigint::BigUint;
-pub use number::{Convention, Nimber, Outcome, Value};
+pub use number::{Convention, Nimber, Ordinal, Outcome, Value};
 pub use solve::{Answer, Move, Options, Solver, solve};

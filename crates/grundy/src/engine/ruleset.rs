@@ -77,6 +77,16 @@ impl<P> Moves<P> {
         Ok(())
     }
 
+    /// Fails at once if `count` moves are too many to search. A buffer that wants only the first
+    /// few moves still gets them.
+    pub(crate) fn foresee(&self, count: &crate::number::Nat) -> Result<()> {
+        if self.limit == Self::LIMIT && *count > Self::LIMIT as u64 {
+            let message = format!("a position has over {} moves, too many to search", self.limit);
+            return Err(Error::out_of_reach(message));
+        }
+        Ok(())
+    }
+
     /// Counts a step of work that may list no move, failing when the budget is spent.
     #[inline]
     pub(crate) fn poll(&mut self) -> Result<()> {

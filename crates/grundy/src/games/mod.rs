@@ -2,6 +2,7 @@
 
 mod all_but;
 pub(crate) mod catalogue;
+mod columns;
 pub(crate) mod erased;
 pub(crate) mod family;
 mod grundy;
@@ -9,6 +10,7 @@ mod heaps;
 mod lasker;
 pub(crate) mod nim;
 pub(crate) mod octal;
+pub(crate) mod players;
 mod subtract;
 
 use std::fmt;

@@ -1,24 +1,28 @@
-//! Nim, by Bouton's theorem: the value of a heap is its size.
+//! Nim, by Bouton's theorem: the value of a heap is its size. That holds for ordinal heaps too.
 
 use super::catalogue::Entry;
-use super::family::{Form, Options};
-use super::heaps::{HeapContext, HeapRules, Heaps};
-use crate::Result;
+use super::family::{Context, Description, Family, Form, Options, Step, Traits};
+use super::heaps;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::period::Period;
-use crate::engine::ruleset::Moves;
+use crate::engine::ruleset::{Moves, Ruleset};
 use crate::engine::table::Table;
-use crate::number::Nat;
+use crate::number::{Nat, ordinal, parse};
+use crate::text::Text;
+use crate::{Error, Result, Value};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "nim",
     usage: "nim HEAP...",
     summary: "take any number of counters from one heap",
-    rules: "A move takes any positive number of counters from one heap.",
+    rules: "A move takes any positive number of counters from one heap. A heap may also be an ordinal, which a move \
+            replaces by a smaller one: `w` is the first infinite ordinal, `e0`, `e1`, ... are the epsilon numbers and \
+            `w1`, `w2`, ... the initial ordinals, as in `w^(w+3)+w*5+7`. With `--players N`, the last of N players to \
+            move wins, and each player wants the winner to sit as soon after their own seat as possible.",
     example: "nim 3 4 5",
-    credit: "Bouton",
-    build: |request| request.plain(Heaps(Nim)),
+    credit: "Bouton; ordinal heaps after Hamkins; several players by Li",
+    build: |request| request.plain(Nim),
 };
 
 /// The name of the method by which a heap is its own value.
@@ -26,40 +30,145 @@ pub(crate) const METHOD: &str = "nim-sum";
 
 struct Nim;
 
-impl HeapRules for Nim {
-    type Extra = ();
+/// The moves from a finite heap to each `option` of a smaller size.
+pub(super) fn lower<P>(heap: &Nat, moves: &mut Moves<P>, option: impl Fn(Nat) -> P) -> Result<()> {
+    moves.foresee(heap)?;
+    Nat::ONE.up_to(heap.clone()).try_for_each(|take| moves.push(option(heap - take)))
+}
 
-    fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
-        Nat::ONE.up_to(heap.clone()).try_for_each(|take| moves.push(heap - take))
+impl Ruleset for Nim {
+    type Position = Value;
+
+    fn moves(&self, heap: &Value, moves: &mut Moves<Value>) -> Result<()> {
+        if let Some(heap) = heap.finite() {
+            return lower(heap, moves, Value::from);
+        }
+        moves.foresee(&Nat::new(u64::MAX)).map_err(|_| {
+            Error::out_of_reach(
+                "an ordinal heap has infinitely many moves, so it cannot be searched",
+            )
+            .with_hint("in misère play, add it only to games that follow the misère Nim rule")
+        })?;
+        (0..=u64::MAX).try_for_each(|size| moves.push(Nat::new(size).into()))
     }
 
-    fn table(&self, _: Instructions) -> Table {
-        Table::formula(Nat::clone, Some(Period { length: 1, start: 0, saltus: 1, last_read: 0 }))
+    fn heap_bytes(&self, heap: &Value) -> usize {
+        heap.finite().map_or(0, Nat::heap_bytes)
+    }
+}
+
+impl Family for Nim {
+    type Cache = ();
+
+    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Value>> {
+        if words.is_empty() {
+            return Err(heaps::missing(end));
+        }
+        let read = |&word: &Text<'_>| match parse::plain(word.as_bytes()) {
+            Some(size) => Ok(Nat::new(size).into()),
+            None if ordinal::is_ordinal(&word) => ordinal::ordinal(word).map(Value::from),
+            None => parse::natural(word).map(Value::from),
+        };
+        words.iter().map(read).collect()
     }
 
-    fn value(&self, heap: &Nat, _: &mut HeapContext<'_, Self>) -> Result<(Nat, &'static str)> {
-        Ok((heap.clone(), METHOD))
+    fn words(&self, heaps: &[Value]) -> Vec<String> {
+        heaps.iter().map(Value::to_string).collect()
+    }
+
+    fn traits(&self) -> Traits {
+        Traits { misere_like_nim: true, ..Traits::default() }
+    }
+
+    fn describe(&self, heaps: &[Value], Step { index, to }: &Step<Value>) -> Description {
+        match heaps[*index].finite().zip(to[0].finite()) {
+            Some((from, to)) => Description::take(*index, &(from - to)),
+            None => Description::new(format!("lower heap {} to {}", index + 1, to[0])),
+        }
+    }
+
+    fn value(
+        &self,
+        heap: &Value,
+        _: &mut Context<'_, Self>,
+    ) -> Result<Option<(Value, &'static str)>> {
+        Ok(Some((heap.clone(), METHOD)))
     }
 
     fn moves_to(
         &self,
-        heap: &Nat,
-        target: &Nat,
+        heap: &Value,
+        target: &Value,
         limit: usize,
-        _: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
+        _: &mut Context<'_, Self>,
+    ) -> Result<Option<Options<Value>>> {
         let mut found = Found::new(limit);
-        if target < heap {
+        let is_lower = match target.finite().zip(heap.finite()) {
+            Some((target, heap)) => target < heap,
+            None => target.to_ordinal().is_some_and(|target| Some(target) < heap.to_ordinal()),
+        };
+        if is_lower {
             found.add(|| vec![target.clone()]);
         }
-        Ok(found)
+        Ok(Some(found))
     }
 
-    fn misere_like_nim(&self) -> bool {
-        true
+    fn table(&self, _: Instructions) -> Option<Table> {
+        let period = Period { length: 1, start: 0, saltus: 1, last_read: 0 };
+        Some(Table::formula(Nat::clone, Some(period)))
+    }
+
+    fn word_value(&self, heap: u64, _: &()) -> Option<u64> {
+        Some(heap)
     }
 
     fn form(&self) -> Option<Form> {
         Some(Form::AllBut(Vec::new()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{CONVENTIONS, answer, check_moves_lead_to_losses};
+    use crate::{Convention, Options};
+
+    /// Each exponent stands for one base-4 digit of a finite heap.
+    #[test]
+    fn ordinal_heaps_agree_with_their_finite_models() {
+        let mut rng = fastrand::Rng::with_seed(33);
+        let spell = |size: u32| {
+            let powers = ["w^0", "w", "w^w", "e0", "w^(e0+1)", "w1"];
+            let terms = (0..6).rev().map(|at| format!("{}*{}", powers[at], size >> (2 * at) & 3));
+            terms.collect::<Vec<_>>().join("+").parse::<crate::Ordinal>().unwrap().to_string()
+        };
+        for _ in 0..200 {
+            let sizes: Vec<u32> =
+                (0..rng.u8(1..5)).map(|_| rng.u32(..4096) >> rng.u8(..13)).collect();
+            let line =
+                format!("nim {}", sizes.iter().map(|&size| spell(size) + " ").collect::<String>());
+            for convention in CONVENTIONS {
+                let model =
+                    answer(&format!("nim {sizes:?}"), &Options::default().convention(convention));
+                let found = answer(&line, &Options::default().convention(convention).explain(true));
+                let words = |step: &crate::Move| -> Vec<_> {
+                    step.to.words().iter().map(|word| spell(word.parse().unwrap())).collect()
+                };
+                assert_eq!(found.outcome, model.outcome, "{line}");
+                assert!(
+                    found
+                        .winning
+                        .iter()
+                        .map(|step| step.to.words())
+                        .eq(model.winning.iter().map(words))
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn ordinals_add_to_other_games() {
+        let found = check_moves_lead_to_losses("kayles 5 + nim w*2+1 w", Convention::Normal);
+        assert_eq!(found.value.unwrap().to_string(), "w*3+5");
+        assert_eq!(found.winning[0].to.to_string(), "kayles 5 + nim w+4 w");
     }
 }

@@ -2,9 +2,11 @@
 
 mod nat;
 mod nimber;
+pub(crate) mod ordinal;
 pub(crate) mod parse;
 mod value;
 
 pub(crate) use nat::Nat;
 pub use nimber::Nimber;
+pub use ordinal::Ordinal;
 pub use value::{Convention, Outcome, Value};

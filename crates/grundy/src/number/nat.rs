@@ -75,6 +75,46 @@ impl Nat {
         (self >= other).then(|| self - other)
     }
 
+    pub(crate) fn saturating_sub(&self, other: &Self) -> Self {
+        self.checked_sub(other).unwrap_or_default()
+    }
+
+    pub(crate) fn abs_diff(&self, other: &Self) -> Self {
+        self.checked_sub(other).unwrap_or_else(|| other - self)
+    }
+
+    /// The number with a 1 in each of the binary `places`.
+    pub(crate) fn from_bits(places: impl IntoIterator<Item = u64>) -> Self {
+        let mut number = BigUint::ZERO;
+        places.into_iter().for_each(|place| number.set_bit(place, true));
+        number.into()
+    }
+
+    /// The largest power of two that divides this number, unless it is 0.
+    pub(crate) fn lowest_bit(&self) -> Option<Self> {
+        match &self.0 {
+            Repr::Word(word) => (*word != 0).then(|| Self::new(word & word.wrapping_neg())),
+            Repr::Big(big) => big.trailing_zeros().map(|zeros| &Self::ONE << zeros),
+        }
+    }
+
+    /// The square root, rounded down.
+    pub(crate) fn isqrt(&self) -> Self {
+        if let Repr::Word(word) = self.0 {
+            return Self::new(word.isqrt());
+        }
+        // The root of the upper half is close enough for one Newton step to come within 1.
+        let shift = self.bits() / 4 - 1;
+        let guess = &((self >> (2 * shift)).isqrt() + 1) << shift;
+        let root = &(&guess + self / &guess) >> 1;
+        if &root * &root > *self { root - 1 } else { root }
+    }
+
+    /// The number in decimal for a sentence, with the middle of a long one left out.
+    pub(crate) fn brief(&self) -> String {
+        crate::text::abridge(&self.to_string())
+    }
+
     /// The memory held outside the number itself.
     pub(crate) fn heap_bytes(&self) -> usize {
         match &self.0 {
@@ -252,6 +292,9 @@ mod tests {
             assert_eq!(&a & &b, Nat::from(&x & &y));
             assert_eq!(&a | &b, Nat::from(&x | &y));
             assert_eq!(a.checked_sub(&b), (x >= y).then(|| Nat::from(&x - &y)));
+            for square in [&x * &y, x.pow(6), x.pow(6) - 1u8, y.pow(2) - 1u8] {
+                assert_eq!(Nat::from(square.clone()).isqrt(), Nat::from(square.sqrt()));
+            }
             let shift = rng.u64(..70);
             assert_eq!(&a << shift, Nat::from(&x << shift));
             assert_eq!(&a >> shift, Nat::from(&x >> shift));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Nat, Nimber};
+use super::{Nat, Nimber, Ordinal};
 use crate::Error;
 
 /// What happens to a player who has no move.
@@ -71,6 +71,8 @@ impl FromStr for Outcome {
 pub enum Value {
     /// The position plays like a Nim heap of this size.
     Finite(Nimber),
+    /// The position plays like a Nim heap of this ordinal size, which is infinite.
+    Transfinite(Ordinal),
 }
 
 impl Value {
@@ -80,6 +82,15 @@ impl Value {
     pub fn nimber(&self) -> Option<&Nimber> {
         match self {
             Self::Finite(nimber) => Some(nimber),
+            _ => None,
+        }
+    }
+
+    /// The size of the equal Nim heap, finite or not.
+    pub(crate) fn to_ordinal(&self) -> Option<Ordinal> {
+        match self {
+            Self::Transfinite(size) => Some(size.clone()),
+            _ => self.finite().cloned().map(Ordinal::natural),
         }
     }
 
@@ -100,6 +111,10 @@ impl Value {
     pub(crate) fn plus(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) => Self::Finite(a + b),
+            (Self::Transfinite(a), Self::Transfinite(b)) => a.nim_sum(b).into(),
+            (Self::Transfinite(a), Self::Finite(b)) | (Self::Finite(b), Self::Transfinite(a)) => {
+                a.nim_sum(&Ordinal::natural(b.0.clone())).into()
+            }
         }
     }
 
@@ -115,10 +130,17 @@ impl From<Nat> for Value {
     }
 }
 
+impl From<Ordinal> for Value {
+    fn from(size: Ordinal) -> Self {
+        size.finite().map_or(Self::Transfinite(size), Self::from)
+    }
+}
+
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Finite(nimber) => nimber.fmt(f),
+            Self::Transfinite(size) => size.fmt(f),
         }
     }
 }

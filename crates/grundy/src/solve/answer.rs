@@ -12,11 +12,18 @@ pub struct Options {
     pub(crate) moves: usize,
     pub(crate) value: bool,
     pub(crate) explain: bool,
+    pub(crate) players: Option<usize>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { convention: Convention::Normal, moves: 10, value: false, explain: false }
+        Self {
+            convention: Convention::Normal,
+            moves: 10,
+            value: false,
+            explain: false,
+            players: None,
+        }
     }
 }
 
@@ -53,6 +60,12 @@ impl Options {
     pub fn explain(self, explain: bool) -> Self {
         Self { explain, ..self }
     }
+
+    /// Asks which of `players` players wins, in [`Answer::winner`]. Only Nim allows more than two.
+    #[must_use]
+    pub fn players(self, players: usize) -> Self {
+        Self { players: Some(players), ..self }
+    }
 }
 
 /// Who wins a position, how, and why. Everything in it is exact; what is unknown is `None`.
@@ -69,6 +82,10 @@ pub struct Answer {
     pub convention: Convention,
     /// Who wins.
     pub outcome: Outcome,
+    /// The winner's seat, counted from the mover's 0, if [`Options::players`] was set. The outcome
+    /// is then `N` if the mover is the winner.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner: Option<usize>,
     /// The value, in normal play, if it was cheap or was insisted on.
     pub value: Option<Value>,
     /// Winning moves, up to the number asked for.

@@ -92,6 +92,9 @@ impl Solver {
             values.iter().map(|(value, _)| value.finite()).collect::<Option<Vec<_>>>()
         {
             explain_columns(&names, &sizes, shown.is_empty(), out);
+        } else {
+            super::transfinite::explain(&names, values, out);
+            return Ok(());
         }
         if let Some(sum) = sum.finite().filter(|sum| !sum.is_zero() && values.len() > 1) {
             let falls = |(_, (value, _)): &(_, &(Value, &str))| {

@@ -2,7 +2,9 @@
 
 mod answer;
 mod explain;
+mod players;
 mod searching;
+mod transfinite;
 mod valued;
 
 pub use answer::{Answer, Move, Options};
@@ -66,6 +68,9 @@ impl Solver {
         options: &Options,
         budget: &Budget,
     ) -> Result<Answer> {
+        if let Some(players) = options.players.filter(|&players| players != 2) {
+            return self.solve_among(players, position, options, budget);
+        }
         let normal = options.convention == Convention::Normal;
         let query = Query {
             convention: options.convention,
@@ -84,23 +89,7 @@ impl Solver {
             ),
             false => None,
         };
-        let words = position.words();
-        let move_bytes: usize = words.iter().map(|word| 48 + 3 * word.len()).sum();
-        let _lease = Lease::new(budget, solution.winning.moves.len() * (256 + move_bytes))?;
-        let put_into_words = |(term, step): &(usize, Step<Part>)| {
-            budget.check().map(|()| position.describe(*term, step))
-        };
-        Ok(Answer {
-            game: position.game().name().to_owned(),
-            position: words,
-            convention: options.convention,
-            outcome,
-            value: solution.value,
-            winning: solution.winning.moves.iter().map(put_into_words).collect::<Result<_>>()?,
-            winning_count: solution.winning.count.as_ref().map(Into::into),
-            method: solution.methods.join(" + "),
-            explanation,
-        })
+        solution.into_answer(position, options, explanation, budget)
     }
 
     /// Who wins `position`, and nothing more.
@@ -218,6 +207,38 @@ impl Solver {
             );
         }
         Ok(())
+    }
+}
+
+impl Solution {
+    fn into_answer(
+        self,
+        position: &Position,
+        options: &Options,
+        explanation: Option<crate::Explanation>,
+        budget: &Budget,
+    ) -> Result<Answer> {
+        let words = position.words();
+        let move_bytes: usize = words.iter().map(|word| 48 + 3 * word.len()).sum();
+        let _lease = Lease::new(budget, self.winning.moves.len() * (256 + move_bytes))?;
+        let put_into_words = |(term, step): &(usize, Step<Part>)| {
+            budget.check().map(|()| position.describe(*term, step))
+        };
+        Ok(Answer {
+            game: position.game().name().to_owned(),
+            position: words,
+            convention: options.convention,
+            outcome: self.outcome,
+            winner: options
+                .players
+                .filter(|_| self.outcome != Outcome::D)
+                .map(|_| usize::from(self.outcome == Outcome::P)),
+            value: self.value,
+            winning: self.winning.moves.iter().map(put_into_words).collect::<Result<_>>()?,
+            winning_count: self.winning.count.as_ref().map(Into::into),
+            method: self.methods.join(" + "),
+            explanation,
+        })
     }
 }
 

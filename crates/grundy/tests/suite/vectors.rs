@@ -1,5 +1,5 @@
-//! Known answers. Each line has `args` and `misere`, and whichever of `outcome`, `value` and
-//! `winning` (all the positions that winning moves reach) it asserts.
+//! Known answers. Each line has `args` and `misere`, and whichever of `outcome`, `value`,
+//! `winner` (among `players`) and `winning` (all the positions that winning moves reach) it asserts.
 
 use grundy::{Budget, Convention, Notation, Options};
 use serde_json::{Value, json};
@@ -17,9 +17,12 @@ fn run(lines: &str) {
         if case.get("winning").is_some() {
             options = options.all_moves();
         }
+        if let Some(players) = case["players"].as_u64() {
+            options = options.players(players as usize);
+        }
         let answer = grundy::solve(&position, &options, &Budget::unlimited());
         let answer = json!(answer.unwrap_or_else(|error| panic!("{line}: {error}")));
-        for field in ["outcome", "value"] {
+        for field in ["outcome", "value", "winner"] {
             assert!(
                 case.get(field).is_none_or(|expected| *expected == answer[field]),
                 "{line}: {answer}"
@@ -52,4 +55,6 @@ macro_rules! vectors {
 vectors! {
     nim "nim"
     subtract "subtract"
+    transfinite "transfinite"
+    multiplayer "multiplayer"
 }

@@ -1,0 +1,50 @@
+//! The binary columns of several heaps, which settle Moore's Nim and Nim for several players.
+
+use crate::explanation::Explanation;
+use crate::number::Nat;
+use crate::{Budget, Result};
+
+/// How many heaps have a 1 in each column, from the units up.
+pub(super) fn sums(heaps: &[Nat], budget: &Budget) -> Result<Vec<usize>> {
+    let mut sums = vec![0; heaps.iter().map(Nat::bits).max().unwrap_or(0) as usize];
+    let mut meter = budget.meter();
+    for heap in heaps {
+        meter.spend(1 + heap.bits() as usize)?;
+        (0..heap.bits()).for_each(|place| sums[place as usize] += usize::from(heap.bit(place)));
+    }
+    Ok(sums)
+}
+
+/// How many heaps are above 1, and how many are 1.
+pub(super) fn census(heaps: &[Nat]) -> (usize, usize) {
+    let count = |test: fn(&&Nat) -> bool| heaps.iter().filter(test).count();
+    (count(|heap| **heap > 1), count(|heap| **heap == 1))
+}
+
+/// Shows the heaps in binary, and marks the columns whose sum is not a multiple of `modulus`.
+pub(super) fn explain(heaps: &[Nat], sums: &[usize], modulus: usize, out: &mut Explanation) {
+    const ROWS: usize = 16;
+    let shown = if sums.len() <= 12 { sums.len() } else { 8 };
+    // Of a wide table, show the columns from the largest unbalanced one down.
+    let top = sums.iter().rposition(|sum| sum % modulus != 0).map_or(sums.len(), |at| at + 1);
+    let places: Vec<usize> = (0..top.max(shown)).rev().take(shown).collect();
+    let row = |label: String, cell: &dyn Fn(usize) -> String| {
+        std::iter::once(label).chain(places.iter().map(|&place| cell(place))).collect()
+    };
+    let heading =
+        |place| if place < 16 { format!("{}s", 1u32 << place) } else { format!("2^{place}") };
+    let mut rows: Vec<Vec<String>> = vec![row("heap".to_owned(), &heading)];
+    for heap in heaps.iter().take(ROWS) {
+        rows.push(row(heap.brief(), &|place| u8::from(heap.bit(place as u64)).to_string()));
+    }
+    if heaps.len() > ROWS {
+        rows.push(vec![format!("and {} more", heaps.len() - ROWS)]);
+    }
+    rows.push(row("sum".to_owned(), &|place| sums[place].to_string()));
+    rows.push(row(format!("mod {modulus}"), &|place| (sums[place] % modulus).to_string()));
+    if shown < sums.len() {
+        out.say(format!("Only {shown} of the {} columns are shown.", sums.len()));
+    }
+    let marked = (0..shown).filter(|&column| !sums[places[column]].is_multiple_of(modulus));
+    out.table(rows, marked.map(|column| column + 1).collect());
+}
