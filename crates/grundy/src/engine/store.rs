@@ -119,6 +119,11 @@ impl Store {
         with_cells!(&mut self.cells, cells => cells.push(Cell::truncate(value)));
         Ok(())
     }
+
+    /// Forgets the values of heaps `len` and up.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        with_cells!(&mut self.cells, cells => cells.truncate(len));
+    }
 }
 
 #[inline(always)]

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::vector::Backend;
 use crate::{Error, Result};
 
 /// The vector instructions that compute the values of octal games. All give the same values.
@@ -26,16 +27,7 @@ impl Instructions {
     /// The set that this choice comes to on this processor. It is never `Auto`.
     #[must_use]
     pub fn resolve(self) -> Self {
-        #[cfg(target_arch = "x86_64")]
-        {
-            if matches!(self, Self::Auto | Self::Avx512) && pulp::x86::V4::is_available() {
-                return Self::Avx512;
-            }
-            if self != Self::Portable && pulp::x86::V3::is_available() {
-                return Self::Avx2;
-            }
-        }
-        Self::Portable
+        Backend::new(self).instructions()
     }
 
     pub(crate) fn name(self) -> &'static str {

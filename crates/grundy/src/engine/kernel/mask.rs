@@ -8,6 +8,7 @@
 
 use super::Takes;
 use crate::engine::store::{Store, widen, with_cells};
+use crate::{Budget, Result};
 
 /// Masks cover this many low bits of a value at most.
 const MASK_BITS: u32 = 16;
@@ -32,11 +33,31 @@ impl Mask {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Census {
     counts: Vec<[u64; 2]>,
+    /// The heaps counted so far.
+    len: usize,
 }
 
 impl Census {
+    /// Counts those of `values` that are new.
+    pub(super) fn catch_up(&mut self, values: &Store, budget: &Budget) -> Result<()> {
+        while self.len < values.len() {
+            budget.check()?;
+            self.count_to(values, values.len().min(self.len + (1 << 20)));
+        }
+        Ok(())
+    }
+
+    fn count_to(&mut self, values: &Store, len: usize) {
+        with_cells!(values.cells(), cells => {
+            for (heap, &cell) in cells[..len].iter().enumerate().skip(self.len.max(1)) {
+                self.add(heap, widen(cell));
+            }
+        });
+        self.len = len;
+    }
+
     #[inline]
-    pub(super) fn add(&mut self, heap: usize, value: u32) {
+    fn add(&mut self, heap: usize, value: u32) {
         let value = (value & ((1 << MASK_BITS) - 1)) as usize;
         if value >= self.counts.len() {
             self.counts.resize((value + 1).next_power_of_two(), [0; 2]);
@@ -94,11 +115,11 @@ pub(crate) struct SparseSpace {
 /// Finds the mask that leaves the fewest of these heaps rare.
 pub(crate) fn sparse_space(values: &Store, takes: &Takes) -> SparseSpace {
     with_cells!(values.cells(), cells => {
-        let heaps = || cells.iter().map(|&cell| widen(cell)).enumerate().skip(1);
+        let mut heaps = cells.iter().map(|&cell| widen(cell)).enumerate().skip(1);
         let mut census = Census::default();
-        heaps().for_each(|(heap, value)| census.add(heap, value));
+        census.count_to(values, values.len());
         let (mask, rare) = census.best_mask(takes);
-        let last = heaps().rfind(|&(heap, value)| !mask.is_common(heap, value));
+        let last = heaps.rfind(|&(heap, value)| !mask.is_common(heap, value));
         let (parity, last_rare) = (mask.parity.is_some(), last.map(|(heap, _)| heap));
         SparseSpace { mask: mask.bits, parity, rare, last_rare }
     })
