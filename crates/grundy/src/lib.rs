@@ -15,7 +15,9 @@
 //! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
 //! file unless it is asked to.
 
+mod batch;
 mod budget;
+mod certificate;
 mod engine;
 mod error;
 mod explanation;
@@ -24,12 +26,15 @@ mod expr;
 mod games;
 mod notation;
 mod number;
+mod sequence;
 mod solve;
 #[cfg(test)]
 mod testing;
 mod text;
 
+pub use batch::{Batch, Ending, Layout};
 pub use budget::{Budget, Progress};
+pub use certificate::Certificate;
 pub use engine::kernel::Instructions;
 pub use engine::ruleset::{Moves, Ruleset};
 pub use error::{Error, ErrorKind, Result, Span};
@@ -37,6 +42,8 @@ pub use explanation::{Block, Explanation};
 pub use games::catalogue::Entry;
 pub use games::{Game, Position};
 pub use notation::Notation;
+pub use notation::decode::read_text;
 pub use num_bigint::BigUint;
 pub use number::{Convention, Nimber, Ordinal, Outcome, Value};
+pub use sequence::{NearPeriod, Periodicity, Sequence, Sparseness, Status, Summary};
 pub use solve::{Answer, Move, Options, Solver, solve};

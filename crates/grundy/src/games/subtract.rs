@@ -137,7 +137,12 @@ impl HeapRules for Subtract {
         };
         let (least, modulus) = (least.clone(), least + most);
         let length = modulus.to_u64().filter(|&length| length < 1 << 62);
-        let period = length.map(|length| Period { length, start: 0, saltus: 0, last_read: 0 });
+        let period = length.zip(most.to_u64()).map(|(length, most)| Period {
+            length,
+            start: 0,
+            saltus: 0,
+            last_read: length + most - 1,
+        });
         Table::formula(move |heap| heap % &modulus / &least, period)
     }
 

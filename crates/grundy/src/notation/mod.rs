@@ -1,5 +1,6 @@
 //! Words into validated games and positions, with spans for errors.
 
+pub(crate) mod decode;
 pub(crate) mod list;
 
 use std::str::FromStr;

@@ -13,6 +13,13 @@ const MAX_DEPTH: usize = 32;
 /// Bounds the work that one short word can ask for.
 const MAX_OPERATORS: usize = 64;
 
+/// Zero if all eight bytes are digits. Otherwise its lowest one is in the first byte that is not.
+#[inline]
+pub(crate) fn non_digits(bytes: u64) -> u64 {
+    let digits = bytes ^ 0x3030_3030_3030_3030;
+    (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080
+}
+
 /// The value of a run of at most 19 digits, which is nearly every number that anyone types.
 #[inline]
 pub(crate) fn plain(word: &[u8]) -> Option<u64> {
@@ -23,10 +30,11 @@ pub(crate) fn plain(word: &[u8]) -> Option<u64> {
     let mut number = 0;
     for &eight in eights {
         // Eight digits at once: pair them up, then the pairs, then the fours.
-        let digits = u64::from_le_bytes(eight) ^ 0x3030_3030_3030_3030;
-        if (digits.wrapping_add(0x7676_7676_7676_7676) | digits) & 0x8080_8080_8080_8080 != 0 {
+        let bytes = u64::from_le_bytes(eight);
+        if non_digits(bytes) != 0 {
             return None;
         }
+        let digits = bytes & 0x0f0f_0f0f_0f0f_0f0f;
         let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
         number = number * 100_000_000 + (fours & 0xffff) * 10_000 + (fours >> 32);

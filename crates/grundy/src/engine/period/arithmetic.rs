@@ -27,9 +27,19 @@ pub(crate) fn prove_with_saltus(
     code: &Code,
     budget: &Budget,
 ) -> Result<Option<Period>> {
-    let Some(period) = observe(values).filter(|period| period.saltus.is_power_of_two()) else {
+    observe(values).map_or(Ok(None), |period| saltus_test(values, code, period, budget))
+}
+
+/// Runs the test on a law that all of `values` obey. A proved law comes back with its bound.
+pub(crate) fn saltus_test(
+    values: &Store,
+    code: &Code,
+    period: Period,
+    budget: &Budget,
+) -> Result<Option<Period>> {
+    if !period.saltus.is_power_of_two() || period.saltus > 1 << 20 {
         return Ok(None);
-    };
+    }
     let start = (period.start as usize).max(1);
     let (mut length, mut saltus) = (period.length as usize, period.saltus as u32);
     loop {

@@ -4,7 +4,7 @@ mod arithmetic;
 mod near;
 mod repeat;
 
-pub(crate) use arithmetic::prove_with_saltus;
+pub(crate) use arithmetic::{prove_with_saltus, saltus_test};
 pub(crate) use near::nearest;
 
 use super::store::{Store, with_cells};

@@ -1,0 +1,184 @@
+//! The values of single heaps as a sequence, with its period.
+
+mod series;
+mod summary;
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+pub use summary::{NearPeriod, Sparseness, Summary};
+
+use crate::engine::checkpoint::Checkpoint;
+use crate::engine::period;
+use crate::engine::store::{widen, with_cells};
+use crate::engine::table::Table;
+use crate::games::family::Form;
+use crate::number::Nat;
+use crate::{Budget, Error, Game, Instructions, Result};
+
+/// The values of a game's single heaps, from heap 0 up.
+///
+/// ```
+/// use grundy::{Budget, Sequence, Status};
+///
+/// let mut kayles = Sequence::new(&"kayles".parse()?)?;
+/// let found = kayles.period(None, &Budget::unlimited())?;
+/// assert_eq!((found.status, found.period, found.preperiod), (Status::Proved, Some(12), Some(71)));
+/// assert_eq!(kayles.get(1_000_000_000_000), Some(1));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Sequence {
+    pub(crate) game: Game,
+    pub(crate) table: Table,
+}
+
+/// How a period is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// A theorem shows that it holds for ever.
+    Proved,
+    /// The last quarter of the computed values obey it, and it has held for two whole periods.
+    /// It may fail later.
+    Observed,
+    /// None was found.
+    None,
+}
+
+/// What is known of the law g(n + period) = g(n) + saltus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// Whether the law is proved, only observed, or not found.
+    pub status: Status,
+    /// The least period.
+    pub period: Option<u64>,
+    /// The least heap from which the law holds. Heap 0 counts.
+    pub preperiod: Option<u64>,
+    /// How much the values rise in each period.
+    pub saltus: Option<u64>,
+    /// The last heap that the proof reads or, without a proof, the last heap computed.
+    pub computed_to: u64,
+    /// Whether a theorem could prove a period of this game from enough values.
+    pub provable: bool,
+}
+
+impl Sequence {
+    /// The largest heap that a sequence indexes. [`Solver`](crate::Solver) takes heaps of any size.
+    pub const MAX_HEAP: u64 = 1 << 62;
+
+    /// How far [`Sequence::period`] looks when it is not told, and going on could prove nothing.
+    const GLANCE: usize = 10_000;
+
+    /// Fails if a position of `game` cannot be a single heap.
+    pub fn new(game: &Game) -> Result<Self> {
+        Self::with_instructions(game, Instructions::Auto)
+    }
+
+    /// As [`Sequence::new`], holding the vector kernel to an instruction set.
+    pub fn with_instructions(game: &Game, instructions: Instructions) -> Result<Self> {
+        let table = game.rules.table(instructions).ok_or_else(|| {
+            Error::input(format!(
+                "a position of `{game}` is not a single heap, so the game has no sequence of values"
+            ))
+        })?;
+        Ok(Self { game: game.clone(), table })
+    }
+
+    /// Resumes from the file at `path`, creating it if need be, and keeps it current from now on.
+    ///
+    /// A file that is damaged, belongs to another game or is in use is refused and left untouched.
+    pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
+        let identity = match self.game.rules.form() {
+            Some(Form::Code(code)) => code.to_string(),
+            _ => self.game.name().to_owned(),
+        };
+        let (checkpoint, saved) = Checkpoint::open(path.as_ref(), &identity, budget)?;
+        self.table.resume(checkpoint, saved)
+    }
+
+    /// Makes the values up to `heap` known. After an error, those computed so far stay known.
+    pub fn extend_to(&mut self, heap: u64, budget: &Budget) -> Result<()> {
+        if heap > Self::MAX_HEAP {
+            return Err(Error::out_of_reach("a sequence ends at heap 2^62"));
+        }
+        self.table.reach(&heap.into(), budget)
+    }
+
+    /// The value of `heap`, if it is known: computed, or given by a proved period.
+    pub fn get(&self, heap: u64) -> Option<u64> {
+        let heap = Nat::new(heap);
+        self.table.covers(&heap).then(|| self.table.get(&heap).to_u64())?
+    }
+
+    /// Writes the values from heap `from` on into `out`, and returns how many of them are known.
+    pub fn read(&self, from: u64, out: &mut [u64]) -> usize {
+        let computed = with_cells!(self.table.computed().cells(), cells => {
+            let cells = cells.get(usize::try_from(from).unwrap_or(usize::MAX)..).unwrap_or_default();
+            out.iter_mut().zip(cells).for_each(|(slot, &cell)| *slot = widen(cell).into());
+            cells.len().min(out.len())
+        });
+        let known = (computed..out.len()).map_while(|index| {
+            out[index] = self.get(from.checked_add(index as u64)?)?;
+            Some(())
+        });
+        computed + known.count()
+    }
+
+    /// Computes values until they prove a period or reach heap `to`.
+    ///
+    /// With no `to` it goes on until the budget ends, unless more values could prove nothing: then
+    /// it stops at heap 10,000. After an error, [`Sequence::periodicity`] tells what was learnt.
+    pub fn period(&mut self, to: Option<u64>, budget: &Budget) -> Result<Periodicity> {
+        if self.table.is_formula() && self.table.period().is_none() {
+            return Err(Error::out_of_reach(
+                "this game's period is 2^62 or more, too large to report",
+            ));
+        }
+        let len = to.map_or(Self::GLANCE, |to| Nat::new(to).at_most(usize::MAX - 1)) + 1;
+        self.table.grow(Some(len), budget)?;
+        let found = self.periodicity(budget)?;
+        if to.is_some()
+            || found.status == Status::Proved
+            || !found.provable
+            || found.saltus > Some(0)
+        {
+            return Ok(found);
+        }
+        self.table.grow(None, budget)?;
+        self.periodicity(budget)
+    }
+
+    /// What the values at hand show, without computing more.
+    pub fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
+        let (status, law) = match self.table.prove(budget)? {
+            Some(law) => (Status::Proved, Some(law)),
+            None => match period::observe(self.table.computed()) {
+                Some(law) => (Status::Observed, Some(law)),
+                None => (Status::None, None),
+            },
+        };
+        Ok(Periodicity {
+            status,
+            period: law.map(|law| law.length),
+            preperiod: law.map(|law| law.start),
+            saltus: law.map(|law| law.saltus),
+            computed_to: law
+                .map_or(self.table.computed().len().saturating_sub(1) as u64, |law| law.last_read),
+            provable: status == Status::Proved || self.table.has_period_test(),
+        })
+    }
+
+    /// The instruction set that the vector kernel uses, if this game runs on it.
+    pub fn instruction_set(&self) -> Option<&'static str> {
+        self.table.kernel().map(|(_, name)| name)
+    }
+}
+
+impl fmt::Debug for Sequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sequence").field("game", &self.game).finish_non_exhaustive()
+    }
+}
