@@ -45,9 +45,10 @@ impl Entry {
         CATALOGUE
     }
 
-    /// The family called `name`, in any letter case. The error suggests the nearest name.
-    pub fn find(name: &str) -> Result<&'static Self> {
-        Self::named(Text::new(name))
+    /// The family that a name or a game's word refers to. The error suggests the nearest name.
+    pub fn find(word: &str) -> Result<&'static Self> {
+        let word = Text::new(if octal::is_code(word) { octal::CODE.name } else { word });
+        Self::named(word.split_once(":").map_or(word, |(name, _)| name))
     }
 
     pub(crate) fn named(name: Text<'_>) -> Result<&'static Self> {

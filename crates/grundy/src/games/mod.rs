@@ -48,6 +48,11 @@ impl Game {
         self.rules.traits().grid
     }
 
+    /// Whether the values also settle misère play, by the same rule as in Nim.
+    pub fn obeys_misere_nim_rule(&self) -> bool {
+        self.rules.traits().misere_like_nim
+    }
+
     /// Whether both came from one reading, and so can share their tables.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.rules, &other.rules)

@@ -11,6 +11,7 @@ pub struct Options {
     pub(crate) convention: Convention,
     pub(crate) moves: usize,
     pub(crate) value: bool,
+    pub(crate) count: bool,
     pub(crate) explain: bool,
     pub(crate) players: Option<usize>,
 }
@@ -21,6 +22,7 @@ impl Default for Options {
             convention: Convention::Normal,
             moves: 10,
             value: false,
+            count: false,
             explain: false,
             players: None,
         }
@@ -53,6 +55,12 @@ impl Options {
     #[must_use]
     pub fn value(self, value: bool) -> Self {
         Self { value, ..self }
+    }
+
+    /// Insists on the number of winning moves, even if that takes finding them all.
+    #[must_use]
+    pub fn count(self, count: bool) -> Self {
+        Self { count, ..self }
     }
 
     /// Adds an [`Explanation`] to the answer.

@@ -68,6 +68,16 @@ impl Solver {
         options: &Options,
         budget: &Budget,
     ) -> Result<Answer> {
+        if options.count {
+            let once = options.clone().count(false);
+            let mut answer =
+                self.solve(position, &once.clone().moves(options.moves.max(1)), budget)?;
+            if answer.winning_count.is_none() {
+                answer = self.solve(position, &once.all_moves(), budget)?;
+            }
+            answer.winning.truncate(options.moves);
+            return Ok(answer);
+        }
         if let Some(players) = options.players.filter(|&players| players != 2) {
             return self.solve_among(players, position, options, budget);
         }

@@ -1,0 +1,89 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use grundy::{BigUint, Budget, Convention, Game, Instructions, Notation, Result, Sequence};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Budget::MAX_THREADS as i64))]
+    pub threads: Option<u16>,
+    /// A time limit such as 30s or 2h, or `none` [default: 60s, unless the work has a set end]
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    pub time: Option<Duration>,
+    /// A memory limit such as 500M or 2G [default: half the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<u64>,
+}
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// Misère play: a player who has no move wins
+    #[arg(long, alias = "misère")]
+    misere: bool,
+}
+
+impl Play {
+    pub fn convention(&self) -> Convention {
+        if self.misere { Convention::Misere } else { Convention::Normal }
+    }
+}
+
+/// How the words of a game are read.
+#[derive(clap::Args)]
+pub struct Reading {}
+
+impl Reading {
+    pub fn notation(&self) -> Result<Notation> {
+        Ok(Notation::new())
+    }
+}
+
+/// How a sequence of values is computed.
+#[derive(clap::Args)]
+pub struct Computing {
+    /// Resume from this file, and keep it current
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// The vector instructions for octal games: auto, avx512, avx2 or portable
+    #[arg(long, value_name = "SET", default_value = "auto")]
+    instructions: Instructions,
+}
+
+impl Computing {
+    pub fn open(&self, game: &Game, budget: &Budget) -> Result<Sequence> {
+        let mut sequence = Sequence::with_instructions(game, self.instructions)?;
+        if let Some(path) = &self.checkpoint {
+            sequence.checkpoint(path, budget)?;
+        }
+        Ok(sequence)
+    }
+}
+
+/// A number in any spelling that a heap may have.
+pub fn number(word: &str) -> Result<BigUint, String> {
+    Notation::new().number(word).map_err(|error| error.message().to_owned())
+}
+
+/// A heap that a sequence can index.
+pub fn heap(word: &str) -> Result<u64, String> {
+    let heap = u64::try_from(number(word)?).ok().filter(|&heap| heap <= Sequence::MAX_HEAP);
+    heap.ok_or_else(|| "the limit is 2^62".to_owned())
+}
+
+fn time(word: &str) -> Result<Duration, String> {
+    if word.eq_ignore_ascii_case("none") {
+        return Ok(Duration::MAX);
+    }
+    let seconds = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(word).ok());
+    time.ok_or_else(|| "write a time such as 500ms, 30s, 10m or 2h, or `none`".to_owned())
+}
+
+fn size(word: &str) -> Result<u64, String> {
+    let size = parse_size::Config::new().with_binary().parse_size(word);
+    size.map_err(|_| "write a size such as 500M or 2G".to_owned())
+}

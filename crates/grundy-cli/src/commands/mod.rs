@@ -1,0 +1,8 @@
+//! One module a command, each with its `Args` and its `run`.
+
+pub mod batch;
+pub mod games;
+pub mod period;
+pub mod solve;
+pub mod values;
+pub mod verify;

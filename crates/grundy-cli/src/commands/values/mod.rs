@@ -1,0 +1,201 @@
+//! `grundy values`
+
+mod grid;
+mod list;
+mod summary;
+
+use std::io::IsTerminal;
+
+use grundy::{BigUint, Budget, Convention, Error, Game, Result, Sequence, Solver};
+
+use crate::args::{self, Computing, Limits, Play, Reading};
+use list::List;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name, a code or rules; `grundy games` lists them
+    game: String,
+    /// The last heap
+    #[arg(long, value_name = "N", value_parser = args::number)]
+    to: BigUint,
+    /// The first heap
+    #[arg(long, value_name = "M", default_value = "0", value_parser = args::number)]
+    from: BigUint,
+    /// How to print the values [default: table on a terminal, plain elsewhere]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Print N or P in place of each value, which can be much faster
+    #[arg(long)]
+    outcomes: bool,
+    #[command(flatten)]
+    computing: Computing,
+    #[command(flatten)]
+    play: Play,
+    /// Print JSON: the values, or with `--format summary` the summary
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// Ten values a row
+    Table,
+    /// One value a line
+    Plain,
+    /// A heading, then heap,value
+    Csv,
+    /// The OEIS's b-file: heap, a space, the value
+    Bfile,
+    /// One object, with the list in `values`
+    Json,
+    /// The largest value, the losing heaps, the mask, the rare heaps and the period
+    Summary,
+}
+
+/// A range of heaps of one game, and how to print them.
+struct Job<'a> {
+    game: Game,
+    from: &'a BigUint,
+    to: &'a BigUint,
+    format: Format,
+    convention: Convention,
+    outcomes: bool,
+    budget: Budget,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let convention = args.play.convention();
+    let job = Job {
+        game: args.reading.notation()?.game(&args.game)?,
+        from: &args.from,
+        to: &args.to,
+        format: args.format()?,
+        convention,
+        outcomes: args.outcomes || convention == Convention::Misere,
+        budget: args.limits.bounded(),
+    };
+    if job.from > job.to {
+        return Err(Error::input(format!("--from {} is past --to {}", job.from, job.to)));
+    }
+    if job.format == Format::Json && job.to.bits() > 53 {
+        return Err(Error::input("JSON numbers are exact only below 2^53")
+            .with_hint("use `--format csv` for larger heaps"));
+    }
+    let needs_sequence = job.format == Format::Summary || args.computing.checkpoint.is_some();
+    if needs_sequence && (job.outcomes || job.game.is_grid()) {
+        return Err(Error::input(
+            "summaries and checkpoints are for the values of single heaps in normal play",
+        ));
+    }
+    if job.game.is_grid() {
+        return grid::print(&job);
+    }
+    let mut sequence = args.computing.open(&job.game, &job.budget)?;
+    let bounds = u64::try_from(job.from)
+        .ok()
+        .zip(u64::try_from(job.to).ok().filter(|&to| to <= Sequence::MAX_HEAP));
+    // A few far heaps may have a formula, where a table would never reach them.
+    let are_few_and_far = |&(from, to): &(u64, u64)| from >> 32 > 0 && to - from < 1 << 16;
+    match bounds.filter(|bounds| needs_sequence || !job.outcomes && !are_few_and_far(bounds)) {
+        Some((0, to)) if job.format == Format::Summary => {
+            summary::print(&job, &mut sequence, to, args.json)
+        }
+        Some(_) if job.format == Format::Summary => {
+            Err(Error::input("a summary starts at heap 0; leave out --from"))
+        }
+        Some((from, to)) => job.print_sequence(&mut sequence, from, to),
+        None if needs_sequence => Err(Error::input("summaries and checkpoints end at heap 2^62")),
+        None => job.print_one_by_one(),
+    }
+}
+
+impl Args {
+    fn format(&self) -> Result<Format> {
+        match (self.format, self.json) {
+            (Some(format @ (Format::Json | Format::Summary)), _) | (Some(format), false) => {
+                Ok(format)
+            }
+            (Some(_), true) => {
+                Err(Error::input("--json goes only with `--format json` or `--format summary`"))
+            }
+            (None, true) => Ok(Format::Json),
+            (None, false) => {
+                Ok(if std::io::stdout().is_terminal() { Format::Table } else { Format::Plain })
+            }
+        }
+    }
+}
+
+impl Job<'_> {
+    /// Prints the values that are known even if the budget ran out before the last.
+    fn print_sequence(&self, sequence: &mut Sequence, from: u64, to: u64) -> Result<()> {
+        let computed = sequence.extend_to(to, &self.budget);
+        if sequence.get(from).is_none() {
+            return computed;
+        }
+        let mut list = List::new(self);
+        let mut chunk = vec![0; List::CHUNK];
+        for start in (from..=to).step_by(List::CHUNK) {
+            let wanted = (to - start).min(List::CHUNK as u64 - 1) as usize + 1;
+            let known = sequence.read(start, &mut chunk[..wanted]);
+            list.numbers(start, &chunk[..known])?;
+            // Values that took real work are all printed; a period could supply them for ever.
+            let stopped =
+                if computed.is_ok() && to >> 32 > 0 { self.budget.check() } else { Ok(()) };
+            if known < wanted || stopped.is_err() {
+                list.finish()?;
+                return computed.and(stopped);
+            }
+        }
+        list.finish().and(computed)
+    }
+
+    fn print_one_by_one(&self) -> Result<()> {
+        let (mut solver, mut list) = (Solver::new(), None);
+        let mut heap = self.from.clone();
+        let mut solved = Ok(());
+        while heap <= *self.to && solved.is_ok() {
+            let word = heap.to_string();
+            match self.cell(&mut solver, &[&word]) {
+                Ok(cell) => list.get_or_insert_with(|| List::new(self)).push(&word, &cell)?,
+                Err(error) => solved = Err(error),
+            }
+            heap += 1u8;
+        }
+        list.map_or(Ok(()), List::finish).and(solved)
+    }
+
+    /// The value or outcome of one position.
+    fn cell(&self, solver: &mut Solver, words: &[&str]) -> Result<String> {
+        self.budget.check()?;
+        let position = self.game.position(words)?;
+        Ok(match self.outcomes {
+            true => solver.outcome(&position, self.convention, &self.budget)?.to_string(),
+            false => solver.value(&position, &self.budget)?.to_string(),
+        })
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.outcomes { "outcome" } else { "value" }
+    }
+
+    /// The JSON up to the bracket that opens the values.
+    fn json_head(&self) -> String {
+        let (game, convention) =
+            (serde_json::json!(self.game.name()), serde_json::json!(self.convention));
+        format!(r#"{{"game":{game},"convention":{convention},"from":{},"values":["#, self.from)
+    }
+}
+
+/// A number as it is, and anything else as a string.
+fn json_cell(cell: &str) -> String {
+    if cell.bytes().all(|byte| byte.is_ascii_digit()) {
+        cell.to_owned()
+    } else {
+        serde_json::json!(cell).to_string()
+    }
+}

@@ -1,0 +1,99 @@
+//! The `grundy` command: arguments, text, files and progress around the library.
+
+#![forbid(unsafe_code)]
+
+mod args;
+mod commands;
+mod files;
+mod output;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use grundy::{Error, ErrorKind, Result};
+
+/// Solves impartial games of the Nim family: who wins, how, and why.
+#[derive(Parser)]
+#[command(name = "grundy", version, arg_required_else_help = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  grundy solve nim 3 4 5 --explain
+  grundy solve kayles 10^100 + subtract:1..3 21
+  grundy batch subtract:1..3 input.txt --layout cases --win Chefu --lose Chef
+  grundy values officers --to 1e6 --format summary
+  grundy period 0.16
+
+Exit status: 0 answered, whoever wins; 1 an I/O fault or a failed verify; 2 bad input;
+3 out of time, memory or reach; 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say who wins a position, its value and its winning moves
+    Solve(commands::solve::Args),
+    /// Answer many positions from a file or standard input, one answer a line
+    Batch(commands::batch::Args),
+    /// List the values of single heaps, or the grid of a two-heap game
+    Values(commands::values::Args),
+    /// Find the period of a game's values, and prove it if a theorem can
+    Period(commands::period::Args),
+    /// Recheck a certificate
+    Verify(commands::verify::Args),
+    /// List the games, or give the rules of one
+    Games(commands::games::Args),
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+}
+
+fn dispatch(command: Command) -> Result<()> {
+    match command {
+        Command::Solve(args) => commands::solve::run(&args),
+        Command::Batch(args) => commands::batch::run(&args),
+        Command::Values(args) => commands::values::run(&args),
+        Command::Period(args) => commands::period::run(&args),
+        Command::Verify(args) => commands::verify::run(&args),
+        Command::Games(args) => commands::games::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
+            output::print(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = dispatch(Cli::parse().command) else { return ExitCode::SUCCESS };
+    if output::is_closed_pipe(&error) {
+        return ExitCode::SUCCESS;
+    }
+    let (status, advice) = match error.kind() {
+        ErrorKind::Input => (2, None),
+        ErrorKind::OutOfTime => {
+            (3, Some("allow more with --time, as in `--time 10m` or `--time none`"))
+        }
+        ErrorKind::OutOfMemory => (3, Some("allow more with --memory, as in `--memory 8G`")),
+        ErrorKind::OutOfReach => (3, None),
+        ErrorKind::Cancelled => (run::INTERRUPTED, None),
+        _ => (1, None),
+    };
+    output::complain(&advise(error, advice));
+    ExitCode::from(status)
+}
+
+/// Adds the flag that would lift a limit to whatever the library suggests.
+fn advise(error: Error, advice: Option<&str>) -> Error {
+    let hint = match (error.hint(), advice) {
+        (_, None) => return error,
+        (Some(hint), Some(advice)) => format!("{hint}, or {advice}"),
+        (None, Some(advice)) => advice.to_owned(),
+    };
+    error.with_hint(hint)
+}

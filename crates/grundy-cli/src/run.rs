@@ -1,0 +1,103 @@
+//! The budget of one command: its limits, Ctrl-C, and the progress bar.
+
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use grundy::{Budget, Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::args::Limits;
+
+/// The exit status after Ctrl-C, as shells expect it.
+pub const INTERRUPTED: u8 = 130;
+pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+/// The bar on the screen, and what it counts. There is one terminal, so there is one bar.
+static BAR: Mutex<Option<(ProgressBar, &str, bool)>> = Mutex::new(None);
+
+impl Limits {
+    /// The budget for work that might never end, which has a time limit by default.
+    pub fn open_ended(&self) -> Budget {
+        self.budget(DEFAULT_TIME)
+    }
+
+    /// The budget for work whose end the user has set.
+    pub fn bounded(&self) -> Budget {
+        self.budget(Duration::MAX)
+    }
+
+    fn budget(&self, default_time: Duration) -> Budget {
+        let interrupted = watch_for_interrupt();
+        let budget = Budget::unlimited()
+            .with_time(self.time.unwrap_or(default_time))
+            .with_memory(self.memory.unwrap_or_else(half_the_memory))
+            .with_threads(self.threads.map_or(0, usize::from))
+            .with_cancel(move || interrupted.load(Relaxed));
+        let started = Instant::now();
+        match std::io::stderr().is_terminal() {
+            true => budget.with_progress(move |progress| show(progress, started)),
+            false => budget,
+        }
+    }
+}
+
+fn half_the_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let container = (system.total_memory() > 0).then(|| system.cgroup_limits()).flatten();
+    match container.map_or(system.total_memory(), |limits| limits.total_memory) {
+        0 => 2 << 30,
+        total => total / 2,
+    }
+}
+
+/// Ctrl-C sets the flag, so that the work stops in good order. A process that is waiting for
+/// input polls nothing, so it is ended after a pause.
+fn watch_for_interrupt() -> Arc<AtomicBool> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    // If no handler can be set, Ctrl-C still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        flag.store(true, Relaxed);
+        std::thread::sleep(Duration::from_secs(2));
+        hide_progress();
+        std::process::exit(INTERRUPTED.into());
+    });
+    interrupted
+}
+
+fn show(progress: Progress, started: Instant) {
+    if started.elapsed() < Duration::from_millis(500) {
+        return;
+    }
+    let mut shown = BAR.lock().unwrap_or_else(PoisonError::into_inner);
+    let has_total = progress.total.is_some();
+    if let Some((stale, ..)) =
+        shown.take_if(|shown| (shown.1, shown.2) != (progress.unit, has_total))
+    {
+        stale.finish_and_clear();
+    }
+    let (bar, ..) = shown.get_or_insert_with(|| {
+        let template = match has_total {
+            true => "{elapsed_precise} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left",
+            false => "{elapsed_precise} {spinner} {human_pos} {msg}",
+        };
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::no_length().with_style(style).with_message(progress.unit);
+        (bar.with_elapsed(started.elapsed()), progress.unit, has_total)
+    });
+    if let Some(total) = progress.total {
+        bar.set_length(total);
+    }
+    bar.set_position(progress.done);
+}
+
+/// Clears the bar so that something can be printed. The next report draws it again.
+pub fn hide_progress() {
+    if let Some((bar, ..)) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        bar.finish_and_clear();
+    }
+}

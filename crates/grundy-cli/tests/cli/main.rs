@@ -1,0 +1,75 @@
+//! Tests of the real binary, as one program.
+
+mod batch;
+mod certificates;
+mod checkpoints;
+mod docs;
+mod solve;
+mod values;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_grundy");
+
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+/// The command `grundy line` in the repository's root. Quotes work as in a shell.
+pub fn command(line: &str) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(shlex::split(line).unwrap()).current_dir(root()).env_remove("CLICOLOR_FORCE");
+    command
+}
+
+pub fn pipe(line: &str, input: impl AsRef<[u8]>) -> Run {
+    let mut child = command(line)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    let writer = std::thread::spawn(move || drop(stdin.write_all(&input)));
+    let output = child.wait_with_output().unwrap();
+    writer.join().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run {
+        status: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+pub fn run(line: &str) -> Run {
+    pipe(line, "")
+}
+
+impl Run {
+    /// The output of a run that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// Asserts the exit status, and that the error has `words` in it.
+    #[track_caller]
+    pub fn fails(self, status: i32, words: &str) -> Self {
+        assert!(self.status == status && self.err.contains(words), "{}: {}", self.status, self.err);
+        self
+    }
+}
