@@ -44,6 +44,6 @@ pub use games::{Game, Position};
 pub use notation::Notation;
 pub use notation::decode::read_text;
 pub use num_bigint::BigUint;
-pub use number::{Convention, Nimber, Ordinal, Outcome, Value};
+pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};
 pub use sequence::{NearPeriod, Periodicity, Sequence, Sparseness, Status, Summary};
 pub use solve::{Answer, Move, Options, Solver, solve};

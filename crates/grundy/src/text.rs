@@ -13,6 +13,21 @@ pub(crate) struct Text<'a> {
     end: usize,
 }
 
+/// The name and the text of a file.
+#[allow(dead_code)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+#[allow(dead_code)]
+impl Source {
+    /// The whole file. Errors about any piece of it name the file and the line.
+    pub(crate) fn text(&self) -> Text<'_> {
+        Text { file: Some(&self.name), ..Text::new(&self.text) }
+    }
+}
+
 impl<'a> Text<'a> {
     pub(crate) fn new(source: &'a str) -> Self {
         Self { source, file: None, start: 0, end: source.len() }
@@ -53,7 +68,7 @@ impl<'a> Text<'a> {
     }
 
     /// `part` must be a subslice of this text.
-    fn locate(self, part: &str) -> Self {
+    pub(crate) fn locate(self, part: &str) -> Self {
         let start = part.as_ptr() as usize - self.as_str().as_ptr() as usize;
         self.slice(start..start + part.len())
     }

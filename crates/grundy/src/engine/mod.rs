@@ -6,6 +6,8 @@ pub(crate) mod code;
 pub(crate) mod found;
 pub(crate) mod kernel;
 pub(crate) mod period;
+#[allow(dead_code, unused_imports)]
+pub(crate) mod retrograde;
 pub(crate) mod ruleset;
 pub(crate) mod search;
 pub(crate) mod splits;

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Game, all_but, grundy, lasker, nim, octal, subtract};
-use crate::text::{Text, nearest};
+use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
 
 static CATALOGUE: &[Entry] = &[
@@ -69,6 +69,13 @@ pub(crate) struct Request<'a> {
     pub(crate) word: Text<'a>,
     /// What follows the first colon.
     pub(crate) parameter: Option<Text<'a>>,
+    pub(crate) files: &'a dyn Files,
+}
+
+/// The only way by which a game reads a file.
+pub(crate) trait Files {
+    /// The file called `name`, if files are allowed and it has at most `limit` bytes.
+    fn read(&self, name: Text<'_>, limit: u64) -> Result<Source>;
 }
 
 impl<'a> Request<'a> {
@@ -84,6 +91,12 @@ impl<'a> Request<'a> {
                 self.word.end().error(format!("`{}` needs {what} after a colon", self.entry.name)),
             )
         })
+    }
+
+    /// The file that the parameter names, of at most `limit` bytes.
+    #[allow(dead_code)]
+    pub(crate) fn file(&self, limit: u64) -> Result<Source> {
+        self.files.read(self.required("a file's name")?, limit)
     }
 
     /// A game that has no parameter.

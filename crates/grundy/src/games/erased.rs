@@ -5,7 +5,9 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::family::{Context, Description, Family, Form, Options, Query, Step, Traits, Verdict};
+use super::family::{
+    Context, Description, Family, Form, Headway, Options, Query, Step, Traits, Verdict,
+};
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::Moves;
@@ -77,6 +79,7 @@ pub(crate) trait Rules: Send + Sync {
     fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()>;
     fn heap_bytes(&self, part: &Part) -> usize;
     fn is_small(&self, part: &Part) -> bool;
+    fn may_circle(&self, part: &Part) -> bool;
     fn table(&self, instructions: Instructions) -> Option<Table>;
     fn form(&self) -> Option<Form>;
     fn session(self: Arc<Self>) -> Box<dyn Session>;
@@ -104,6 +107,7 @@ pub(crate) trait Session: Send {
         limit: usize,
         budget: &Budget,
     ) -> Result<Options<Part>>;
+    fn headway(&mut self, part: &Part, to: &[Part], budget: &Budget) -> Result<Headway>;
     /// The outcome of a position of this game alone, by search.
     fn search(
         &mut self,
@@ -155,6 +159,10 @@ impl<F: Family> Rules for Erased<F> {
 
     fn is_small(&self, part: &Part) -> bool {
         self.0.is_small(part.typed())
+    }
+
+    fn may_circle(&self, part: &Part) -> bool {
+        self.0.may_circle(part.typed())
     }
 
     fn table(&self, instructions: Instructions) -> Option<Table> {
@@ -249,6 +257,11 @@ impl<F: Family> Session for Working<F> {
             }
         }
         Ok(found)
+    }
+
+    fn headway(&mut self, part: &Part, to: &[Part], budget: &Budget) -> Result<Headway> {
+        let (family, mut cx) = self.open(budget);
+        family.headway(part.typed(), &typed(to), &mut cx)
     }
 
     fn search(

@@ -67,6 +67,22 @@ pub(crate) trait Family: Ruleset<Position: 'static> + Send + Sized + 'static {
         false
     }
 
+    /// Whether play from `part` can go on for ever. Such a part is never searched, so
+    /// [`Family::value`] must give its value and [`Family::headway`] must measure its moves.
+    fn may_circle(&self, _part: &Self::Position) -> bool {
+        false
+    }
+
+    /// Measures a move from a part that may circle to parts of finite value.
+    fn headway(
+        &self,
+        _part: &Self::Position,
+        _to: &[Self::Position],
+        _cx: &mut Context<'_, Self>,
+    ) -> Result<Headway> {
+        Ok(Headway::default())
+    }
+
     /// Teaches the idea behind the verdict that [`Family::decide`] gave.
     fn explain(
         &self,
@@ -157,6 +173,15 @@ impl<P: Clone> Step<P> {
     pub(crate) fn apply(&self, parts: &[P]) -> Vec<P> {
         [&parts[..self.index], &self.to, &parts[self.index + 1..]].concat()
     }
+}
+
+/// How much nearer the end a move comes, in a game with cycles.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Headway {
+    /// The new rank less the old, as [`Labels`](crate::engine::retrograde::Labels) gives them.
+    pub(crate) change: i64,
+    /// Whether play can come back to the part that the move leaves.
+    pub(crate) may_return: bool,
 }
 
 /// What a theorem says about a position.

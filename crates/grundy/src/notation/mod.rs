@@ -1,6 +1,7 @@
 //! Words into validated games and positions, with spans for errors.
 
 pub(crate) mod decode;
+mod files;
 pub(crate) mod list;
 
 use std::str::FromStr;
@@ -23,7 +24,9 @@ const MAX_TERMS: usize = 1000;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Notation {}
+pub struct Notation {
+    files: files::Shelf,
+}
 
 impl Notation {
     /// A reader with the default settings.
@@ -60,7 +63,7 @@ impl Notation {
         let (name, parameter) =
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
         let entry = Entry::named(name.trim())?;
-        (entry.build)(&Request { entry, word, parameter })
+        (entry.build)(&Request { entry, word, parameter, files: &self.files })
     }
 
     fn read_sum<'a>(&self, mut words: Vec<Text<'a>>, end: Text<'a>) -> Result<Position> {

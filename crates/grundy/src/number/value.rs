@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Nat, Nimber, Ordinal};
+use super::{Loopy, Nat, Nimber, Ordinal};
 use crate::Error;
 
 /// What happens to a player who has no move.
@@ -73,10 +73,17 @@ pub enum Value {
     Finite(Nimber),
     /// The position plays like a Nim heap of this ordinal size, which is infinite.
     Transfinite(Ordinal),
+    /// The position plays like no Nim heap, since it can be kept going for ever.
+    Loopy(Loopy),
 }
 
 impl Value {
     pub(crate) const ZERO: Self = Self::Finite(Nimber::ZERO);
+
+    /// The infinite value of a position whose options of Nim heaps' values have the values `exits`.
+    pub(crate) fn loopy(exits: impl Iterator<Item = Self>) -> Self {
+        Self::Loopy(Loopy::new(exits))
+    }
 
     /// The nimber, if the value is finite.
     pub fn nimber(&self) -> Option<&Nimber> {
@@ -111,6 +118,10 @@ impl Value {
     pub(crate) fn plus(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) => Self::Finite(a + b),
+            (Self::Loopy(_), Self::Loopy(_)) => Self::Loopy(Loopy::default()),
+            (Self::Loopy(loopy), heap) | (heap, Self::Loopy(loopy)) => {
+                Self::loopy(loopy.exits().iter().map(|exit| exit.plus(heap)))
+            }
             (Self::Transfinite(a), Self::Transfinite(b)) => a.nim_sum(b).into(),
             (Self::Transfinite(a), Self::Finite(b)) | (Self::Finite(b), Self::Transfinite(a)) => {
                 a.nim_sum(&Ordinal::natural(b.0.clone())).into()
@@ -120,7 +131,10 @@ impl Value {
 
     /// Who wins a position of this value in normal play.
     pub(crate) fn outcome(&self) -> Outcome {
-        Outcome::lost_if(*self == Self::ZERO)
+        match self {
+            Self::Loopy(loopy) if loopy.exits().first() != Some(&Self::ZERO) => Outcome::D,
+            _ => Outcome::lost_if(*self == Self::ZERO),
+        }
     }
 }
 
@@ -141,6 +155,7 @@ impl fmt::Display for Value {
         match self {
             Self::Finite(nimber) => nimber.fmt(f),
             Self::Transfinite(size) => size.fmt(f),
+            Self::Loopy(loopy) => loopy.fmt(f),
         }
     }
 }

@@ -33,6 +33,7 @@ impl Solver {
             Route::Values(values) => {
                 self.explain_values(position, values, query.convention, budget, &mut out)?
             }
+            Route::Cycles(working) => working.explain(position, solution.outcome, &mut out),
             Route::Search => {
                 explain_search(position, solution.outcome, query.convention, budget, &mut out)
             }

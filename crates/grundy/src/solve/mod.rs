@@ -2,6 +2,7 @@
 
 mod answer;
 mod explain;
+mod loopy;
 mod players;
 mod searching;
 mod transfinite;
@@ -53,6 +54,7 @@ enum Route {
     /// The value of each part, and its method.
     Values(Vec<(Value, &'static str)>),
     Search,
+    Cycles(loopy::Working),
 }
 
 impl Solver {
@@ -145,6 +147,9 @@ impl Solver {
                 methods: vec![method],
                 route: Route::Theorem,
             });
+        }
+        if position.may_circle() {
+            return self.with_cycles(position, query, budget);
         }
         match self.values_decide(position, query, budget)? {
             true => self.by_values(position, query, budget),

@@ -20,7 +20,7 @@ pub(super) struct Sums {
 
 /// Several games as one, whose parts say which game they belong to.
 #[derive(Default)]
-struct Mixture(Vec<Game>);
+pub(super) struct Mixture(pub(super) Vec<Game>);
 
 impl Ruleset for Mixture {
     type Position = (usize, Part);
