@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Game, all_but, grundy, lasker, nim, octal, subtract};
+use super::{
+    Game, all_but, dynamic, grundy, hex, imitation, lasker, moore, nim, octal, pilesize, plainim,
+    staircase, subtract, wythoff,
+};
 use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
 
@@ -18,6 +21,17 @@ static CATALOGUE: &[Entry] = &[
     octal::TREBLECROSS,
     grundy::ENTRY,
     lasker::ENTRY,
+    plainim::ENTRY,
+    moore::ENTRY,
+    staircase::ENTRY,
+    wythoff::ENTRY,
+    dynamic::ONE_PILE,
+    dynamic::FIBONACCI,
+    pilesize::ENTRY,
+    dynamic::TWO_PILE,
+    dynamic::TWO_PILE_GAP,
+    imitation::ENTRY,
+    hex::ENTRY,
 ];
 
 /// A family of games, described for people.

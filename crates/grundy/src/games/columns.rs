@@ -1,8 +1,11 @@
-//! The binary columns of several heaps, which settle Moore's Nim and Nim for several players.
+//! The binary columns of several heaps, which settle Nim and several of its variants.
 
+use super::family::Query;
+use super::theorem::conclusion;
+use crate::engine::found::Found;
 use crate::explanation::Explanation;
 use crate::number::Nat;
-use crate::{Budget, Result};
+use crate::{Budget, Convention, Outcome, Result};
 
 /// How many heaps have a 1 in each column, from the units up.
 pub(super) fn sums(heaps: &[Nat], budget: &Budget) -> Result<Vec<usize>> {
@@ -19,6 +22,54 @@ pub(super) fn sums(heaps: &[Nat], budget: &Budget) -> Result<Vec<usize>> {
 pub(super) fn census(heaps: &[Nat]) -> (usize, usize) {
     let count = |test: fn(&&Nat) -> bool| heaps.iter().filter(test).count();
     (count(|heap| **heap > 1), count(|heap| **heap == 1))
+}
+
+/// Nim on `heaps`: the outcome, the value in normal play, and each winning heap with its new size.
+pub(super) fn bouton(heaps: &[Nat], query: Query) -> (Outcome, Option<Nat>, Found<(usize, Nat)>) {
+    let (sum, large) = (heaps.iter().fold(Nat::ZERO, |sum, heap| sum ^ heap), census(heaps).0);
+    let (misere, mut winning) = (query.convention == Convention::Misere, Found::new(query.moves));
+    for (index, heap) in heaps.iter().enumerate() {
+        let target = heap ^ &sum ^ u64::from(misere && large == usize::from(*heap > 1));
+        if target < *heap {
+            winning.add(|| (index, target));
+        }
+    }
+    (Outcome::of_nim(sum.to_u64(), large > 0, query.convention), (!misere).then_some(sum), winning)
+}
+
+/// Explains Moore's rule, which for a `modulus` of 2 is Bouton's.
+pub(super) fn explain_balance(
+    heaps: &[Nat],
+    modulus: usize,
+    convention: Convention,
+    lost: bool,
+    budget: &Budget,
+    out: &mut Explanation,
+) -> Result<()> {
+    let ((large, ones), ending) = (census(heaps), conclusion(lost));
+    if convention == Convention::Misere {
+        out.say(format!(
+            "Misère play differs only when no heap is above 1. Then the player to move loses exactly when the number \
+             of ones is 1 mod {modulus}."
+        ));
+        if large == 0 {
+            out.say(format!("Here the number of ones is {ones}, so {ending}."));
+            return Ok(());
+        }
+        if large < modulus {
+            out.say(format!("One move can bring every larger heap down to 0 or 1 and leave such a number, so {ending}."));
+            return Ok(());
+        }
+    }
+    out.say(format!(
+        "Write the heaps in binary. A column is balanced when its sum is a multiple of {modulus}. No move keeps every \
+         column balanced, and from any other position some move balances them all."
+    ));
+    explain(heaps, &sums(heaps, budget)?, modulus, out);
+    let finding =
+        if lost { "Every column is balanced" } else { "The marked columns are unbalanced" };
+    out.say(format!("{finding}, so {ending}."));
+    Ok(())
 }
 
 /// Shows the heaps in binary, and marks the columns whose sum is not a multiple of `modulus`.

@@ -3,15 +3,25 @@
 mod all_but;
 pub(crate) mod catalogue;
 mod columns;
+mod dynamic;
 pub(crate) mod erased;
 pub(crate) mod family;
 mod grundy;
 mod heaps;
+mod hex;
+mod imitation;
 mod lasker;
+mod moore;
 pub(crate) mod nim;
 pub(crate) mod octal;
+mod pilesize;
+mod plainim;
 pub(crate) mod players;
+mod staircase;
 mod subtract;
+mod theorem;
+mod wythoff;
+mod zeckendorf;
 
 use std::fmt;
 use std::sync::Arc;

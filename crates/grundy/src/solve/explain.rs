@@ -35,6 +35,12 @@ impl Solver {
             }
             Route::Cycles(working) => working.explain(position, solution.outcome, &mut out),
             Route::Search => {
+                // A partisan game shows whose turn it is, which its words alone do not.
+                if let [term] = &position.terms[..]
+                    && term.game.rules.traits().partisan
+                {
+                    self.session(&term.game).explain(&term.parts, query, budget, &mut out)?;
+                }
                 explain_search(position, solution.outcome, query.convention, budget, &mut out)
             }
         }
@@ -256,7 +262,7 @@ fn explain_search(
     if is_over {
         return out.say(format!("There is no move, and a player with no move {verb}."));
     }
-    if convention == Convention::Misere {
+    if convention == Convention::Misere && !position.game().rules.traits().partisan {
         out.say("In misère play the values of the parts do not settle their sum, so the whole position was searched.");
     }
     let finding = match outcome {

@@ -57,4 +57,13 @@ vectors! {
     subtract "subtract"
     transfinite "transfinite"
     multiplayer "multiplayer"
+    dynamic "dynamic"
+    pilesize "pilesize"
+    two_pile "two-pile"
+    two_pile_gap "two-pile-gap"
+    plainim "plainim"
+    moore "moore"
+    wythoff "wythoff"
+    imitation "imitation"
+    hex "hex"
 }

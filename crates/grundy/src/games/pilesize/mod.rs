@@ -1,0 +1,221 @@
+//! Pile-size dynamic Nim, after Holshouser, Reiter and Rudzinski: a heap's size limits the take.
+
+mod jumps;
+mod values;
+
+use super::Game;
+use super::catalogue::{Entry, Request};
+use super::family::Options;
+use super::heaps::{HeapContext, HeapRules, Heaps};
+use super::theorem::{self, afford, size};
+use crate::engine::found::Found;
+use crate::engine::kernel::Instructions;
+use crate::engine::ruleset::Moves;
+use crate::engine::table::Table;
+use crate::explanation::Explanation;
+use crate::expr::{Formula, Linear};
+use crate::number::Nat;
+use crate::{Budget, Result};
+use jumps::{Jumps, ceiling, limit};
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "pilesize",
+    usage: "pilesize:F HEAP...",
+    summary: "the size of a heap limits what may be taken from it",
+    rules: "A move takes from 1 up to F counters from one heap, where F is an expression in n, the size of that heap, \
+            such as `n/2` or `isqrt(n)`. Division rounds down, and a heap at which F is 0 or less has no move.",
+    example: "pilesize:n/2 10 13",
+    credit: "Holshouser, Reiter and Rudzinski",
+    build,
+};
+
+fn build(request: &Request<'_>) -> Result<Game> {
+    let f = Formula::new(request.required("a move function")?, &["n"])?;
+    let shape = match f.expr().linear(0) {
+        Some(Linear { slope, offset, divisor }) if slope >= divisor => {
+            Shape::Steep { dead: ceiling(divisor - offset, &slope).saturating_sub(&Nat::ONE) }
+        }
+        line if f.expr().has_unit_jumps(0) => Shape::UnitJumps(line),
+        _ => Shape::Other,
+    };
+    Ok(Game::new(format!("pilesize:{f}"), Heaps(PileSize { f, shape })))
+}
+
+struct PileSize {
+    f: Formula,
+    shape: Shape,
+}
+
+/// What the form of F proves.
+enum Shape {
+    /// A line of slope 1 or more. Heaps up to `dead` have no move, and the counters above are Nim.
+    Steep {
+        dead: Nat,
+    },
+    UnitJumps(Option<Linear>),
+    Other,
+}
+
+impl PileSize {
+    fn jumps<'a>(&'a self, budget: &'a Budget) -> Option<Jumps<'a>> {
+        let Shape::UnitJumps(line) = &self.shape else { return None };
+        Some(Jumps { f: &self.f, line: line.as_ref(), budget })
+    }
+}
+
+impl HeapRules for PileSize {
+    type Extra = ();
+
+    fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
+        let most = limit(&self.f, heap)?;
+        moves.foresee(&most)?;
+        Nat::ONE.up_to(most).try_for_each(|take| moves.push(heap - take))
+    }
+
+    fn table(&self, _: Instructions) -> Table {
+        Table::new(values::Latest::new(self.f.clone()))
+    }
+
+    fn value(&self, heap: &Nat, cx: &mut HeapContext<'_, Self>) -> Result<(Nat, &'static str)> {
+        if let Shape::Steep { dead } = &self.shape {
+            return Ok((heap.saturating_sub(dead), "formula"));
+        }
+        if let Some(jumps) = self.jumps(cx.budget) {
+            theorem::within_digits(heap, 20_000)?;
+            return Ok((jumps.value(heap, |_, _| {})?, "unit-jumps"));
+        }
+        afford(size(heap) * 30.0, || {
+            format!("the form of `{}` does not show that it grows by 0 or 1 at each size", self.f)
+        })?;
+        Ok((cx.table.value(heap, cx.budget)?, "table"))
+    }
+
+    fn moves_to(
+        &self,
+        heap: &Nat,
+        target: &Nat,
+        most: usize,
+        cx: &mut HeapContext<'_, Self>,
+    ) -> Result<Options<Nat>> {
+        let (mut found, reach) = (Found::new(most), limit(&self.f, heap)?);
+        if let Shape::Steep { dead } = &self.shape {
+            let highest = dead + target;
+            if highest < *heap {
+                let count = if target.is_zero() { &highest + 1 + reach - heap } else { Nat::ONE };
+                found.add_many(
+                    Some(count.clone()),
+                    Nat::ONE.up_to(count).map(|back| vec![&highest + 1 - back]),
+                );
+            }
+        } else if let Some(jumps) = self.jumps(cx.budget) {
+            jumps.option(heap, target)?.into_iter().for_each(|left| found.add(|| vec![left]));
+        } else {
+            let mut meter = cx.budget.meter();
+            for left in Nat::ONE.up_to(reach).map(|take| heap - take) {
+                meter.spend(4)?;
+                if cx.table.get(&left) == *target {
+                    found.add(|| vec![left]);
+                }
+            }
+        }
+        Ok(found)
+    }
+
+    fn misere_like_nim(&self) -> bool {
+        self.f.expr().is_rising(0) || !matches!(self.shape, Shape::Other)
+    }
+
+    fn explain_value(
+        &self,
+        heap: &Nat,
+        cx: &mut HeapContext<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        const ROWS: usize = 8;
+        if let Shape::Steep { dead } = &self.shape {
+            let dead = dead.brief();
+            out.say(format!("No heap up to {dead} has a move, and any larger one can go down to {dead}. So its value is its excess over {dead}."));
+        }
+        let Some(jumps) = self.jumps(cx.budget) else { return Ok(()) };
+        let (mut path, mut is_cut) = (Vec::new(), false);
+        let value = jumps.value(heap, |heap, limit| {
+            is_cut |= path.len() == ROWS;
+            path.truncate(ROWS - 1);
+            path.push([heap.clone(), limit.clone()]);
+        })?;
+        let mut rows = vec![vec!["heap".to_owned(), "limit".to_owned()]];
+        rows.extend(path.iter().map(|row| row.iter().map(Nat::brief).collect()));
+        if is_cut {
+            rows.insert(ROWS, vec!["...".to_owned()]);
+        }
+        out.say(
+            "The limit grows by 0 or 1 from each size to the next. Where it grows, the value is the limit. Elsewhere the value \
+             is that of the first size out of reach, the heap less its limit less 1. For a limit that is an irrational \
+             multiple of the heap, the two kinds of size are complementary Beatty sequences.",
+        );
+        out.table(rows, Vec::new());
+        out.say(format!(
+            "The steps end where the limit grows or is 0, so heap {} has value {}.",
+            heap.brief(),
+            value.brief()
+        ));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Options;
+    use crate::testing::{CONVENTIONS, Checker, answer, check_moves_lead_to_losses};
+
+    fn random_function(rng: &mut fastrand::Rng) -> String {
+        let (a, b, c) = (rng.u8(..6), rng.u8(1..12), rng.i8(-9..9));
+        match rng.u8(..8) {
+            0 => format!("isqrt(n/{b})+{a}"),
+            1 => format!("min((n+{c})/{b},{a}+2)"),
+            2 => format!("n%{b}+{a}/3"),
+            3 => format!("n*n/{b}0+{c}"),
+            4 => format!("max(ilog(n),n/{b}-20)"),
+            _ => format!("({a}*n+{c})/{b}"),
+        }
+    }
+
+    #[test]
+    fn agrees_with_search() {
+        let mut rng = fastrand::Rng::with_seed(49);
+        for _ in 0..60 {
+            let (f, mut checker) = (random_function(&mut rng), Checker::default());
+            for _ in 0..4 {
+                checker.check(&format!("pilesize:{f} {}", rng.u8(..70)));
+                checker.check(&format!("pilesize:{f} {} {}", rng.u8(..16), rng.u8(..9)));
+            }
+        }
+    }
+
+    /// Adding `n%1` changes no value of F, but hides its form.
+    #[test]
+    fn the_theorems_agree_with_the_table() {
+        let mut rng = fastrand::Rng::with_seed(50);
+        for _ in 0..500 {
+            let (f, heaps) = (random_function(&mut rng), [rng.u16(..3000), rng.u16(..300)]);
+            let [by_theorem, by_table] = ["", "+n%1"].map(|mask| {
+                let found = answer(&format!("pilesize:{f}{mask} {heaps:?}"), &Options::default());
+                (
+                    found.value,
+                    found.winning_count,
+                    found.winning.into_iter().map(|step| step.text).collect::<Vec<_>>(),
+                )
+            });
+            assert_eq!(by_theorem, by_table, "{f} at {heaps:?}");
+        }
+    }
+
+    #[test]
+    fn huge_heaps_have_sound_moves() {
+        for convention in CONVENTIONS {
+            for f in ["7", "10^20", "n/2", "2*n-10", "ilog(n)", "min(n/3,10^9)"] {
+                check_moves_lead_to_losses(&format!("pilesize:{f} 7^50 10^30"), convention);
+            }
+        }
+    }
+}

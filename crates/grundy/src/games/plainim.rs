@@ -1,0 +1,176 @@
+//! Plainim: Nim in disguise, each row of chips being a heap written in binary.
+
+use num_bigint::BigUint;
+
+use super::catalogue::Entry;
+use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
+use super::{columns, nim};
+use crate::engine::found::Found;
+use crate::engine::ruleset::{Moves, Ruleset};
+use crate::explanation::Explanation;
+use crate::notation::list::is_punctuation;
+use crate::number::{Nat, parse};
+use crate::text::Text;
+use crate::{Outcome, Result, Value};
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "plainim",
+    usage: "plainim ROW...",
+    summary: "lift a chip, and change the squares to its right",
+    rules: "The rows have one width, and each is written with `1` for a chip and `0` for an empty square. A move lifts \
+            one chip, and may then fill or clear any squares to its right in that row.",
+    example: "plainim 011 100 101",
+    credit: "Bogomolny",
+    build: |request| request.plain(Plainim),
+};
+
+struct Plainim;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Row {
+    chips: Nat,
+    width: usize,
+}
+
+impl Row {
+    fn with(&self, chips: Nat) -> Self {
+        Self { chips, width: self.width }
+    }
+
+    fn word(&self) -> String {
+        let digits = self.chips.big().to_str_radix(2);
+        "0".repeat(self.width - digits.len()) + &digits
+    }
+}
+
+fn heaps(rows: &[Row]) -> Vec<Nat> {
+    rows.iter().map(|row| row.chips.clone()).collect()
+}
+
+impl Ruleset for Plainim {
+    type Position = Row;
+
+    fn moves(&self, row: &Row, moves: &mut Moves<Row>) -> Result<()> {
+        nim::lower(&row.chips, moves, |chips| row.with(chips))
+    }
+
+    fn heap_bytes(&self, row: &Row) -> usize {
+        row.chips.heap_bytes()
+    }
+}
+
+impl Family for Plainim {
+    type Cache = ();
+
+    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Row>> {
+        let rows: Vec<_> = words.iter().flat_map(|word| word.pieces(is_punctuation)).collect();
+        let advice = "write each row with 1 for a chip and 0 for none, as in `011 100 101`";
+        let width =
+            rows.first().ok_or_else(|| end.error("the rows are missing").with_hint(advice))?.len();
+        let read = |row: &Text<'_>| {
+            if let Some(at) = row.find(|c| c != '0' && c != '1') {
+                let culprit = row.char_at(at);
+                return Err(culprit
+                    .error(format!("{} is not 0 or 1", culprit.quoted()))
+                    .with_hint(advice));
+            }
+            if row.len() != width {
+                let message =
+                    format!("this row has width {}, and the first has {width}", row.len());
+                return Err(row
+                    .error(message)
+                    .with_hint("pad the shorter rows with zeros on the left"));
+            }
+            if width as u64 > parse::MAX_BITS {
+                return Err(
+                    row.error(format!("a row may have at most {} squares", parse::MAX_BITS))
+                );
+            }
+            Ok(Row {
+                chips: BigUint::parse_bytes(row.as_bytes(), 2).unwrap_or_default().into(),
+                width,
+            })
+        };
+        rows.iter().map(read).collect()
+    }
+
+    fn words(&self, rows: &[Row]) -> Vec<String> {
+        rows.iter().map(Row::word).collect()
+    }
+
+    fn traits(&self) -> Traits {
+        Traits { keeps_commas: true, misere_like_nim: true, ..Traits::default() }
+    }
+
+    fn describe(&self, rows: &[Row], Step { index, to }: &Step<Row>) -> Description {
+        let square = to[0].width + 1 - (&rows[*index].chips ^ &to[0].chips).bits() as usize;
+        let (row, word) = (index + 1, to[0].word());
+        Description {
+            text: format!(
+                "lift the chip on square {square} of row {row}, and leave the row as {word}"
+            ),
+            short: Some(format!("{row}:{word}")),
+        }
+    }
+
+    fn decide(
+        &self,
+        rows: &[Row],
+        query: Query,
+        _: &mut Context<'_, Self>,
+    ) -> Result<Option<Verdict<Row>>> {
+        let (outcome, sum, targets) = columns::bouton(&heaps(rows), query);
+        let winning =
+            targets.map(|(index, chips)| Step { index, to: vec![rows[index].with(chips)] });
+        Ok(Some(Verdict { outcome, value: sum.map(Value::from), winning, method: nim::METHOD }))
+    }
+
+    fn value(&self, row: &Row, _: &mut Context<'_, Self>) -> Result<Option<(Value, &'static str)>> {
+        Ok(Some((row.chips.clone().into(), nim::METHOD)))
+    }
+
+    fn moves_to(
+        &self,
+        row: &Row,
+        target: &Value,
+        limit: usize,
+        _: &mut Context<'_, Self>,
+    ) -> Result<Option<Options<Row>>> {
+        let mut found = Found::new(limit);
+        if let Some(target) = target.finite().filter(|&target| *target < row.chips) {
+            found.add(|| vec![row.with(target.clone())]);
+        }
+        Ok(Some(found))
+    }
+
+    fn explain(
+        &self,
+        rows: &[Row],
+        query: Query,
+        cx: &mut Context<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        out.say(
+            "Read each row as a binary number. Lifting a chip and changing squares to its right makes that number \
+             smaller, and can make it any smaller number, so the rows are Nim heaps.",
+        );
+        let heaps = heaps(rows);
+        let lost = columns::bouton(&heaps, query).0 == Outcome::P;
+        columns::explain_balance(&heaps, 2, query.convention, lost, cx.budget, out)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Checker;
+
+    #[test]
+    fn agrees_with_search() {
+        let (mut rng, mut checker) = (fastrand::Rng::with_seed(34), Checker::default());
+        for _ in 0..40 {
+            let rows = [8, 8, 2].map(|below| format!("{:03b}", rng.u8(..below)));
+            checker.check(&format!("plainim {}", rows.join(" ")));
+            checker.check(&format!("plainim {} + nim {}", rows[0], rng.u8(..5)));
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Staircase Nim. Only every second stair counts, and those stairs are Nim heaps: counters that
+//! slide onto one can be slid straight off again.
+
+use super::catalogue::Entry;
+use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
+use super::theorem::{afford, size, verdict};
+use super::{columns, heaps};
+use crate::engine::found::Found;
+use crate::engine::ruleset::{Moves, Ruleset};
+use crate::explanation::Explanation;
+use crate::number::Nat;
+use crate::text::{Text, listing};
+use crate::{Budget, Convention, Result, Value};
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "staircase",
+    usage: "staircase COUNTERS...",
+    summary: "slide counters from one stair to the next below",
+    rules: "The numbers are the counters on each stair, from the bottom one, stair 1, upwards. A move slides any \
+            positive number of counters from one stair to the next below. Counters on stair 1 move no further; for \
+            the game in which they may leave the staircase, put a 0 first.",
+    example: "staircase 0 2 1 4",
+    credit: "Sprague",
+    build: |request| request.plain(Staircase),
+};
+
+const METHOD: &str = "alternate-stairs";
+
+struct Staircase;
+
+type Stairs = Vec<Nat>;
+
+/// Stairs 2, 4, 6, ...
+fn counted(stairs: &[Nat]) -> impl Iterator<Item = &Nat> {
+    stairs.iter().skip(1).step_by(2)
+}
+
+fn value(stairs: &[Nat]) -> Nat {
+    counted(stairs).fold(Nat::ZERO, |sum, counters| sum ^ counters)
+}
+
+fn slide(stairs: &[Nat], from: usize, amount: &Nat) -> Stairs {
+    let mut next = stairs.to_vec();
+    next[from] = &stairs[from] - amount;
+    next[from - 1] += amount;
+    next
+}
+
+fn options(stairs: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Stairs>> {
+    let (change, mut found) = (value(stairs) ^ target, Found::new(limit));
+    let mut meter = budget.meter();
+    for index in (1..stairs.len()).step_by(2) {
+        meter.spend(if found.room() > 0 { stairs.len() } else { 1 })?;
+        let wanted = &stairs[index] ^ &change;
+        let from = index + usize::from(wanted > stairs[index]);
+        let amount = wanted.abs_diff(&stairs[index]);
+        if !amount.is_zero() && stairs.get(from).is_some_and(|counters| amount <= *counters) {
+            found.add(|| slide(stairs, from, &amount));
+        }
+    }
+    Ok(found)
+}
+
+impl Ruleset for Staircase {
+    type Position = Stairs;
+
+    fn moves(&self, stairs: &Stairs, moves: &mut Moves<Stairs>) -> Result<()> {
+        moves.foresee(&stairs[1..].iter().sum())?;
+        for from in 1..stairs.len() {
+            for amount in Nat::ONE.up_to(stairs[from].clone()) {
+                moves.push(slide(stairs, from, &amount))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn heap_bytes(&self, stairs: &Stairs) -> usize {
+        super::theorem::list_bytes(stairs)
+    }
+}
+
+impl Family for Staircase {
+    type Cache = ();
+
+    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Stairs>> {
+        Ok(vec![heaps::read(words, end)?])
+    }
+
+    fn words(&self, parts: &[Stairs]) -> Vec<String> {
+        heaps::write(&parts[0])
+    }
+
+    fn describe(&self, parts: &[Stairs], step: &Step<Stairs>) -> Description {
+        let changes = parts[0].iter().zip(&step.to[0]).map(|(from, to)| from.saturating_sub(to));
+        let (below, amount) =
+            changes.enumerate().find(|(_, amount)| *amount > 0).unwrap_or_default();
+        Description {
+            text: format!("slide {amount} from stair {} to stair {below}", below + 1),
+            ..Description::take(below, &amount)
+        }
+    }
+
+    fn decide(
+        &self,
+        parts: &[Stairs],
+        query: Query,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<Option<Verdict<Stairs>>> {
+        let stairs = &parts[0];
+        if query.convention == Convention::Misere {
+            // Sliding any part of each stair down once already gives this many positions.
+            let positions: f64 = stairs[1..].iter().map(|counters| size(counters) + 1.0).product();
+            let moves: f64 = stairs[1..].iter().map(size).sum();
+            afford(positions * moves, || "no theorem covers misère staircase Nim".to_owned())?;
+            return Ok(None);
+        }
+        let (sum, winning) = (value(stairs), options(stairs, &Nat::ZERO, query.moves, cx.budget)?);
+        Ok(verdict(sum.is_zero(), winning, METHOD)
+            .map(|found| Verdict { value: Some(sum.into()), ..found }))
+    }
+
+    fn value(
+        &self,
+        stairs: &Stairs,
+        _: &mut Context<'_, Self>,
+    ) -> Result<Option<(Value, &'static str)>> {
+        Ok(Some((value(stairs).into(), METHOD)))
+    }
+
+    fn moves_to(
+        &self,
+        stairs: &Stairs,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<Option<Options<Stairs>>> {
+        let Some(target) = target.finite() else { return Ok(Some(Found::new(limit))) };
+        Ok(Some(options(stairs, target, limit, cx.budget)?.map(|to| vec![to])))
+    }
+
+    fn explain(
+        &self,
+        parts: &[Stairs],
+        query: Query,
+        cx: &mut Context<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        self.explain_value(&parts[0], cx, out)?;
+        let heaps: Vec<Nat> = counted(&parts[0]).cloned().collect();
+        columns::explain_balance(
+            &heaps,
+            2,
+            query.convention,
+            value(&parts[0]).is_zero(),
+            cx.budget,
+            out,
+        )
+    }
+
+    fn explain_value(
+        &self,
+        stairs: &Stairs,
+        _: &mut Context<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        let heaps: Vec<&Nat> = counted(stairs).collect();
+        out.say(format!(
+            "Only stairs 2, 4, 6, ... count: whatever slides onto one of them, the opponent can slide straight off it. \
+             So the position plays like Nim with {}, and its value is {}.",
+            if heaps.is_empty() { "no heaps".to_owned() } else { format!("the heaps {}", listing(&heaps, ", ")) },
+            value(stairs).brief()
+        ));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Convention;
+    use crate::testing::{Checker, check_moves_lead_to_losses};
+
+    #[test]
+    fn agrees_with_search() {
+        let (mut rng, mut checker) = (fastrand::Rng::with_seed(35), Checker::default());
+        for _ in 0..40 {
+            let stairs: Vec<u8> = (0..rng.u8(1..6)).map(|stair| rng.u8(..7 - stair)).collect();
+            checker.check(&format!("staircase {stairs:?}"));
+            checker.check(&format!(
+                "staircase 0 {} {} + nim {}",
+                rng.u8(..5),
+                rng.u8(..4),
+                rng.u8(..5)
+            ));
+        }
+        check_moves_lead_to_losses("staircase 1 10^999 3^2000 7^1000 5", Convention::Normal);
+    }
+}
