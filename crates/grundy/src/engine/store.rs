@@ -1,10 +1,14 @@
 //! The values of consecutive heaps, kept in the narrowest integer type that holds them all.
 
+use std::ops::BitXor;
+
 use crate::budget::{Lease, out_of_memory};
 use crate::{Budget, Result};
 
 /// An integer type that a [`Store`] can keep its values in.
-pub(crate) trait Cell: bytemuck::Pod + Ord + Into<u32> + Send + Sync {
+pub(crate) trait Cell:
+    bytemuck::Pod + Ord + Into<u32> + BitXor<Output = Self> + Send + Sync
+{
     /// The low bits of `value`.
     fn truncate(value: u32) -> Self;
 }

@@ -5,22 +5,51 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::Takes;
+use super::crew::Crew;
 use super::vector::{Backend, vectorised};
-use crate::budget::Lease;
+use crate::budget::{Lease, Meter};
 use crate::engine::store::{Cell, Store, widen, with_cells};
 use crate::{Budget, Result};
 
-/// The values of the splits of recent remainders.
+/// Threads join from this heap on.
+const SHARED_FROM: usize = if cfg!(test) { 1 << 8 } else { 1 << 12 };
+/// The remainders that threads list at a time.
+const ROUND: usize = 256;
+
+/// The values of some splits of one remainder.
+#[derive(Clone, Default)]
+struct Row {
+    rest: Option<usize>,
+    /// The smaller parts that are not yet listed lie below this.
+    unlisted: usize,
+    /// For each value, 1 if a listed split has it. There is a power of two of them.
+    flags: Vec<u8>,
+}
+
+impl Row {
+    /// Lists the splits of `rest` whose parts are both among `values`.
+    fn list(&mut self, takes: &Takes, values: &Store, rest: usize, bound: usize) {
+        if self.rest.replace(rest) != Some(rest) {
+            self.flags.clear();
+            self.unlisted = takes.smaller_parts(rest).end;
+        }
+        self.flags.resize(bound, 0);
+        let parts = (rest + 1).saturating_sub(values.len()).max(1)..self.unlisted;
+        self.unlisted = self.unlisted.min(parts.start);
+        with_cells!(values.cells(), cells => flag_sums(halves(cells, rest, parts), &mut self.flags));
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Direct {
     /// A power of two above every value.
     bound: usize,
-    /// The remainder that each row of `flags` describes. Remainder r has row r modulo the length.
-    rests: Vec<usize>,
-    /// Rows of `bound` flags.
-    flags: Vec<bool>,
-    options: Vec<bool>,
+    /// Remainder r has row r modulo their number, a power of two.
+    rows: Vec<Row>,
+    options: Vec<u8>,
     lease: Lease,
 }
 
@@ -32,59 +61,109 @@ impl Direct {
         values: &mut Store,
         len: usize,
         mut largest: u32,
+        crew: &mut Crew,
         budget: &Budget,
     ) -> Result<()> {
-        let mut meter = budget.meter();
-        for heap in values.len()..len {
-            if largest as usize >= self.bound {
-                self.widen(takes, largest, budget)?;
-            }
-            let Self { bound, rests, flags, options, .. } = self;
-            options.fill(false);
-            options[0] = takes.whole.contains(&heap);
-            for amount in takes.shrink.iter().take_while(|&&amount| amount < heap) {
-                options[values.get(heap - amount) as usize] = true;
-            }
-            meter.spend(1 + takes.shrink.len())?;
-            for rest in takes.rests(heap) {
-                let row = rest & (rests.len() - 1);
-                let flags = &mut flags[row * *bound..][..*bound];
-                if rests[row] != rest {
-                    meter.spend(rest / 8)?;
-                    let parts = takes.smaller_parts(rest);
-                    with_cells!(values.cells(), cells => list_splits(cells, rest, parts, flags));
-                    rests[row] = rest;
+        let shared = values.len() >= SHARED_FROM && !takes.split.is_empty();
+        let pool = if shared && len - values.len() > 8 { crew.pool(budget) } else { None };
+        let mut work = || {
+            let (mut meter, mut listed) = (budget.meter(), values.len());
+            for heap in values.len()..len {
+                self.make_room(takes, largest, if pool.is_some() { ROUND } else { 1 }, budget)?;
+                if pool.is_some() && heap == listed {
+                    listed = len.min(heap + ROUND);
+                    self.list_ahead(takes, values, listed, budget)?;
                 }
-                options.iter_mut().zip(flags).for_each(|(option, flag)| *option |= *flag);
+                let value = self.next(takes, values, &mut meter)?;
+                largest = largest.max(value);
+                values.push(value, budget)?;
             }
-            let value = options.iter().position(|&option| !option).unwrap_or(*bound) as u32;
-            largest = largest.max(value);
-            values.push(value, budget)?;
+            Ok(())
+        };
+        match pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
+    /// Provides rows for the remainders of `heaps` consecutive heaps.
+    fn make_room(
+        &mut self,
+        takes: &Takes,
+        largest: u32,
+        heaps: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        if largest as usize >= self.bound || heaps > self.rows.len() {
+            let bound = (largest as usize + 1).next_power_of_two().max(32);
+            let span = takes.split.last().map_or(0, |last| last - takes.split[0]);
+            // With a wider span, remainders share rows and some are listed again.
+            let rows = (span.min(1024) + heaps).next_power_of_two().max(self.rows.len());
+            self.lease.resize(budget, bound.saturating_mul(rows + 1))?;
+            self.bound = bound;
+            self.rows.resize(rows, Row::default());
+            self.options.resize(bound, 0);
         }
         Ok(())
     }
 
-    fn widen(&mut self, takes: &Takes, largest: u32, budget: &Budget) -> Result<()> {
-        let bound = (largest as usize + 1).next_power_of_two().max(32);
-        let span = takes.split.last().map_or(0, |last| last - takes.split[0]);
-        // Beyond this many rows, remainders share rows and some are listed again.
-        let rows = (span.min(1023) + 1).next_power_of_two();
-        self.lease.resize(budget, bound.saturating_mul(rows + 1))?;
-        self.bound = bound;
-        self.rests = vec![usize::MAX; rows];
-        self.flags = vec![false; rows * bound];
-        self.options = vec![false; bound];
-        Ok(())
+    /// Lists on all threads what is known of the newest remainder of each heap up to `end`.
+    fn list_ahead(
+        &mut self,
+        takes: &Takes,
+        values: &Store,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let rests = values.len().saturating_sub(takes.split[0])..end.saturating_sub(takes.split[0]);
+        let (count, bound) = (self.rows.len(), self.bound);
+        self.rows.par_iter_mut().enumerate().with_max_len(4).try_for_each(|(place, row)| {
+            let rest = rests.start + (place.wrapping_sub(rests.start) & (count - 1));
+            if rest < rests.end {
+                budget.check()?;
+                row.list(takes, values, rest, bound);
+            }
+            Ok(())
+        })
+    }
+
+    /// The value of the heap after `values`.
+    fn next(&mut self, takes: &Takes, values: &Store, meter: &mut Meter) -> Result<u32> {
+        let (Self { bound, rows, options, .. }, heap) = (self, values.len());
+        options.fill(0);
+        options[0] = takes.whole.contains(&heap).into();
+        for amount in takes.shrink.iter().take_while(|&&amount| amount < heap) {
+            options[values.get(heap - amount) as usize] = 1;
+        }
+        meter.spend(1 + takes.shrink.len())?;
+        let last = rows.len() - 1;
+        for rest in takes.rests(heap) {
+            let row = &mut rows[rest & last];
+            if row.rest != Some(rest) || row.unlisted > 1 {
+                meter.spend(rest / 8)?;
+                row.list(takes, values, rest, *bound);
+            }
+            options.iter_mut().zip(&row.flags).for_each(|(option, flag)| *option |= flag);
+        }
+        Ok(memchr::memchr(0, options).unwrap_or(*bound) as u32)
     }
 }
 
-/// Flags the values of the splits of `rest`, and no others. `flags` has a power of two of them.
-fn list_splits<C: Cell>(cells: &[C], rest: usize, parts: Range<usize>, flags: &mut [bool]) {
-    flags.fill(false);
+/// Flags the nim sum of each pair from the two [`halves`].
+fn flag_sums<C: Cell>((small, large): (&[C], &[C]), flags: &mut [u8]) {
     let Some(last) = flags.len().checked_sub(1) else { return };
-    let (small, large) = halves(cells, rest, parts);
-    for (&a, &b) in small.iter().zip(large.iter().rev()) {
-        flags[(widen(a) ^ widen(b)) as usize & last] = true;
+    let mut buffer = [C::truncate(0); 256];
+    for (small, large) in small.chunks(buffer.len()).zip(large.rchunks(buffer.len())) {
+        let sums = &mut buffer[..small.len()];
+        for ((sum, &a), &b) in sums.iter_mut().zip(small).zip(large.iter().rev()) {
+            *sum = a ^ b;
+        }
+        // Loads that do not alternate with the scattered stores need not wait for their addresses.
+        let (batches, rest) = sums.as_chunks::<8>();
+        for &batch in batches {
+            batch.into_iter().for_each(|sum| flags[widen(sum) as usize & last] = 1);
+        }
+        rest.iter().for_each(|&sum| flags[widen(sum) as usize & last] = 1);
     }
 }
 
@@ -125,7 +204,7 @@ fn has_split(backend: Backend, values: &Store, rest: usize, parts: Range<usize>,
 }
 
 #[inline(always)]
-fn any_sum<C: Cell + std::ops::BitXor<Output = C>>(small: &[C], large: &[C], sum: u32) -> bool {
+fn any_sum<C: Cell>(small: &[C], large: &[C], sum: u32) -> bool {
     const STRIDE: usize = 1024;
     let wanted = C::truncate(sum);
     if widen(wanted) != sum {

@@ -19,7 +19,7 @@ pub enum Instructions {
     Avx512,
     /// The 256-bit vectors of x86-64.
     Avx2,
-    /// Plain code that the compiler vectorises for any processor.
+    /// The 128-bit vectors that any processor has, such as NEON on ARM.
     Portable,
 }
 

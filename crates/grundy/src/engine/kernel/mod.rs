@@ -94,6 +94,7 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
+    #[cfg(test)]
     pub(crate) fn new(takes: Takes) -> Self {
         Self::with_instructions(takes, Instructions::Auto)
     }
@@ -148,7 +149,7 @@ impl Kernel {
         let Self { takes, backend, crew, largest, .. } = self;
         let end = len.min(self.review);
         match &mut self.method {
-            Method::Direct(direct) => direct.extend(takes, values, end, *largest, budget)?,
+            Method::Direct(direct) => direct.extend(takes, values, end, *largest, crew, budget)?,
             Method::Dense(dense) => {
                 dense.extend((*backend, takes), values, end, *largest, crew, budget)?;
                 if values.len() < end {
@@ -162,7 +163,14 @@ impl Kernel {
                     self.review = 0;
                     self.measure(values);
                     let (next, largest) = (values.len() + 1, self.largest);
-                    Direct::default().extend(&self.takes, values, next, largest, budget)?;
+                    Direct::default().extend(
+                        &self.takes,
+                        values,
+                        next,
+                        largest,
+                        &mut self.crew,
+                        budget,
+                    )?;
                     if let Method::Sparse(sparse) = &mut self.method {
                         sparse.adopt_last(values);
                     }
@@ -226,7 +234,7 @@ impl Kernel {
             Method::Dense(_) => Choice::Dense,
         };
         let costs = [
-            (Choice::Direct, Some(len * 3 / 4)),
+            (Choice::Direct, Some(len * 5 / 8)),
             (Choice::Sparse, forecast.map(|forecast| forecast.cost)),
             (Choice::Dense, dense::cost(&self.takes, len, self.largest)),
         ];

@@ -98,7 +98,7 @@ fn random_games_agree_with_the_definition_by_every_method() {
     for game in 0..60 {
         let takes = random_takes(&mut rng);
         let expected = plain(&takes, Vec::new(), rng.usize(1600..2400));
-        for forced in [None, Some(Choice::Sparse), Some(Choice::Dense)] {
+        for forced in [None, Some(Choice::Direct), Some(Choice::Sparse), Some(Choice::Dense)] {
             // Forcing the sparse method on a game that is not sparse is slow.
             let len = if forced == Some(Choice::Sparse) { 700 } else { expected.len() };
             let known = rng.usize(..len) * rng.usize(..2);
@@ -137,10 +137,11 @@ fn dense_games_agree_with_the_definition() {
     let mut rng = Rng::with_seed(4);
     for code in ["0.007", "0.76", "0.163", "grundy"] {
         let takes = octal(code);
-        let expected = plain(&takes, Vec::new(), 7000);
+        let expected = plain(&takes, Vec::new(), 11_000);
         check(&takes, &expected, 0, best(Choice::Dense), &mut rng);
+        check(&takes, &expected, 0, best(Choice::Direct), &mut rng);
         for set in SETS {
-            check(&takes, &expected, 6400, (set, Some(Choice::Dense)), &mut rng);
+            check(&takes, &expected, 10_500, (set, Some(Choice::Dense)), &mut rng);
         }
     }
 }

@@ -3,31 +3,136 @@
 //! A *hint* for the value w is a move that keeps one part fixed. It gives the option w wherever the
 //! other part has one particular value, and that value's bitmap says where, for a whole block.
 
+use std::hint::select_unpredictable;
+
 use crate::engine::kernel::vector::{Backend, Lanes, vectorised};
 use crate::engine::store::Store;
 
 /// The heaps that hints are tried on together.
-pub(super) const BLOCK: usize = 512;
-pub(super) const WORDS: usize = BLOCK / 64;
+pub(super) const BLOCK: usize = 2048;
+const WORDS: usize = BLOCK / 64;
 
 /// The most bytes of bitmaps, unless the values are so many that each would be too short to use.
 const MOST_BYTES: usize = if cfg!(test) { 1 << 14 } else { 64 << 20 };
 
 /// A hint is dropped after it has shown nothing new for this many blocks.
-const LIFE: u16 = 12;
+const LIFE: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hint {
     /// How far back the other part lies.
     distance: u32,
     /// The value that it must have.
-    value: u16,
-    life: u16,
+    source: u16,
+    /// The option that it then gives.
+    pub(super) option: u16,
 }
 
 impl Hint {
-    pub(super) fn new(distance: usize, value: u32) -> Option<Self> {
-        Some(Self { distance: distance.try_into().ok()?, value: value as u16, life: LIFE })
+    pub(super) fn new(distance: usize, source: u32, option: u32) -> Option<Self> {
+        let distance = distance.try_into().ok()?;
+        Some(Self { distance, source: source as u16, option: option as u16 })
+    }
+}
+
+/// A hint in the list of its source.
+#[derive(Clone, Copy)]
+struct Entry {
+    distance: u32,
+    /// Its place in [`Shard::covers`].
+    slot: u16,
+    /// Bit b says whether it showed something new b blocks ago.
+    history: u16,
+}
+
+/// The heaps of a block that are known to have some option.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Cover(pub(super) [u64; WORDS]);
+
+/// The hints for one in every few options, and what they show of the present block.
+#[derive(Clone, Default)]
+pub(super) struct Shard {
+    /// By source. The bitmaps are far larger than the caches, and this way each is read only once.
+    lists: Vec<Vec<Entry>>,
+    /// By option, divided by the number of shards.
+    pub(super) covers: Vec<Cover>,
+}
+
+impl Shard {
+    pub(super) fn bytes(&self) -> usize {
+        let entries: usize = self.lists.iter().map(Vec::capacity).sum();
+        entries * size_of::<Entry>() + size_of_val(&self.covers[..])
+    }
+
+    /// Adds those of `hints` that belong to shard `number` of `count`. Values lie below `bound`.
+    pub(super) fn adopt(&mut self, hints: &[Hint], number: usize, count: usize, bound: usize) {
+        self.lists.resize(bound, Vec::new());
+        self.covers.resize(bound.div_ceil(count), Cover([0; WORDS]));
+        for hint in hints.iter().filter(|hint| usize::from(hint.option) % count == number) {
+            let (distance, slot) = (hint.distance, hint.option / count as u16);
+            self.lists[usize::from(hint.source)].push(Entry { distance, slot, history: 1 });
+        }
+    }
+
+    /// Tries every hint on the block from `start` on. Idle hints age and are dropped.
+    pub(super) fn cover(&mut self, backend: Backend, bitmaps: &Bitmaps, start: usize) {
+        self.covers.fill(Cover([0; WORDS]));
+        for (source, list) in self.lists.iter_mut().enumerate().filter(|(_, list)| !list.is_empty())
+        {
+            let (row, covers) = (bitmaps.of(source), &mut self.covers[..]);
+            let kept = vectorised!(backend, lanes => cover(lanes, row, start, list, covers));
+            list.truncate(kept);
+        }
+    }
+}
+
+/// Moves the entries that stay to the front, and returns their number.
+#[inline(always)]
+fn cover<L: Lanes>(
+    lanes: L,
+    row: Row,
+    start: usize,
+    entries: &mut [Entry],
+    covers: &mut [Cover],
+) -> usize {
+    const AHEAD: usize = 8;
+    let mut kept = 0;
+    for place in 0..entries.len() {
+        let entry = entries[place];
+        if let Some(ahead) = entries.get(place + AHEAD) {
+            prefetch(lanes, row.served(start, ahead.distance).0);
+        }
+        let (words, shift) = row.served(start, entry.distance);
+        let new = include(lanes, &mut covers[usize::from(entry.slot)], words, shift, 0);
+        let history = entry.history << 1 | u16::from(new);
+        entries[kept] = Entry { history, ..entry };
+        // Not waiting for the vectors here lets the loop run ahead of the cache misses.
+        kept += usize::from(entry.history.trailing_zeros() < LIFE - 1);
+    }
+    kept
+}
+
+/// The bitmap of one value.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    words: &'a [u64],
+    middle: usize,
+    skipped: usize,
+}
+
+impl<'a> Row<'a> {
+    /// The words, and the shift within them, for the block `distance` before `start`. If some of it
+    /// is left out, they are those of the empty block before heap 0.
+    #[inline(always)]
+    fn served(self, start: usize, distance: u32) -> (&'a [u64], u32) {
+        let mut bit = BLOCK + start - distance as usize;
+        if self.skipped > 0 {
+            let late = bit >= self.skipped + BLOCK + self.middle;
+            let early = select_unpredictable(bit <= self.middle, bit, 0);
+            bit = select_unpredictable(late, bit.wrapping_sub(self.skipped), early);
+        }
+        (&self.words[bit / 64..bit / 64 + WORDS + 1], (bit % 64) as u32)
     }
 }
 
@@ -43,7 +148,7 @@ pub(super) struct Bitmaps {
 
 impl Bitmaps {
     fn row(bound: usize, capacity: usize) -> usize {
-        let heaps = capacity.min((8 * MOST_BYTES / bound).max(8 * BLOCK));
+        let heaps = capacity.min((8 * MOST_BYTES / bound).max(3 * BLOCK));
         // An odd number of cache lines keeps the rows out of each other's cache sets.
         (((heaps + 3 * BLOCK) / 512) | 1) * 8
     }
@@ -88,52 +193,60 @@ impl Bitmaps {
         self.words[value as usize * self.row + bit / 64] |= 1 << (bit % 64);
     }
 
-    /// The words, and the shift within them, that say which heaps of a block `hint` serves.
     #[inline(always)]
-    pub(super) fn served(&self, start: usize, hint: Hint) -> Option<(&[u64; WORDS + 1], u32)> {
-        let mut bit = BLOCK + start - hint.distance as usize;
-        if self.skipped > 0 && bit > self.middle {
-            bit = bit.checked_sub(self.skipped).filter(|&bit| bit >= BLOCK + self.middle)?;
-        }
-        let words = self.words[usize::from(hint.value) * self.row + bit / 64..].first_chunk()?;
-        Some((words, (bit % 64) as u32))
+    fn of(&self, value: usize) -> Row<'_> {
+        let words = &self.words[value * self.row..][..self.row];
+        Row { words, middle: self.middle, skipped: self.skipped }
     }
 
-    /// The heaps of the block from `start` on that `hints` serve. Idle hints age and are dropped.
-    pub(super) fn cover(
+    /// Tries `hints` on the block from `start` on, skipping what it can before word `from`.
+    pub(super) fn apply(
         &self,
         backend: Backend,
         start: usize,
-        hints: &mut Vec<Hint>,
-    ) -> [u64; WORDS] {
-        vectorised!(backend, lanes => self.cover_with(lanes, start, hints))
+        from: usize,
+        hints: &[Hint],
+        covers: &mut [Cover],
+    ) {
+        vectorised!(backend, lanes => self.apply_with(lanes, start, from / 8 * 8, hints, covers));
     }
 
     #[inline(always)]
-    fn cover_with<L: Lanes>(&self, lanes: L, start: usize, hints: &mut Vec<Hint>) -> [u64; WORDS] {
-        let width = L::WIDTH / 8;
-        let mut covered = [lanes.zero(); WORDS / 2];
-        let covered = &mut covered[..WORDS / width];
-        for hint in hints.iter_mut() {
-            let mut new = lanes.zero();
-            if let Some((words, shift)) = self.served(start, *hint) {
-                for (vector, covered) in covered.iter_mut().enumerate() {
-                    let at = vector * width;
-                    let served =
-                        lanes.funnel(lanes.load(words, at), lanes.load(words, at + 1), shift);
-                    new = lanes.or(new, lanes.without(served, *covered));
-                    *covered = lanes.or(*covered, served);
-                }
-            }
-            hint.life = std::hint::select_unpredictable(lanes.is_zero(new), hint.life - 1, LIFE);
+    fn apply_with<L: Lanes>(
+        &self,
+        lanes: L,
+        start: usize,
+        from: usize,
+        hints: &[Hint],
+        covers: &mut [Cover],
+    ) {
+        for hint in hints {
+            let words = self.of(hint.source.into()).served(start, hint.distance).0;
+            prefetch(lanes, &words[from..]);
         }
-        let mut kept = 0;
-        for place in 0..hints.len() {
-            let hint = hints[place];
-            hints[kept] = hint;
-            kept += usize::from(hint.life > 0);
+        for hint in hints {
+            let (words, shift) = self.of(hint.source.into()).served(start, hint.distance);
+            include(lanes, &mut covers[usize::from(hint.option)], words, shift, from);
         }
-        hints.truncate(kept);
-        bytemuck::pod_read_unaligned(bytemuck::cast_slice(covered))
     }
+}
+
+#[inline(always)]
+fn prefetch<L: Lanes>(lanes: L, words: &[u64]) {
+    for line in 0..words.len().div_ceil(8) {
+        lanes.prefetch(&words[8 * line]);
+    }
+}
+
+/// Adds `words`, shifted down, to `cover` from word `from` on. Says whether any bit was new.
+#[inline(always)]
+fn include<L: Lanes>(lanes: L, cover: &mut Cover, words: &[u64], shift: u32, from: usize) -> bool {
+    let (mut new, width) = (lanes.zero(), L::WIDTH / 8);
+    for at in (from / width..WORDS / width).map(|vector| vector * width) {
+        let served = lanes.funnel(lanes.load(words, at), lanes.load(words, at + 1), shift);
+        let covered = lanes.load(&cover.0, at);
+        new = lanes.or(new, lanes.without(served, covered));
+        lanes.store(&mut cover.0, at, lanes.or(covered, served));
+    }
+    !lanes.is_zero(new)
 }

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use self::hints::{BLOCK, Bitmaps, Hint, WORDS};
+use self::hints::{BLOCK, Bitmaps, Cover, Hint, Shard};
 use self::planes::{Planes, STEP, Search, Split, Sums};
 use super::Takes;
 use super::crew::Crew;
@@ -29,9 +29,10 @@ const SHARED_FROM: usize = if cfg!(test) { 1 << 10 } else { 1 << 13 };
 
 /// Roughly the cycles that the next heap would take, if the method applies.
 pub(super) fn cost(takes: &Takes, len: usize, largest: u32) -> Option<usize> {
-    let applies = len >= 2 * STEP + 2 * takes.most() + BLOCK && largest < 1 << 16;
+    let applies = len >= 2 * STEP + 2 * takes.most() + 512 && largest < 1 << 16;
     let bits = Planes::bits_for(u32::BITS - largest.leading_zeros());
-    applies.then(|| takes.split.len() * (len / 256 * bits + 100) + 3 * largest as usize + 200)
+    let hints = largest as usize * (largest as usize / 32 + 4);
+    applies.then(|| takes.split.len() * (len / 200 * bits + 100) + hints + 300)
 }
 
 /// What the threads read.
@@ -49,13 +50,16 @@ struct Tables {
 /// What one thread keeps to itself.
 #[derive(Default)]
 struct Worker {
-    /// By word of the block, then value: the heaps known to have that option.
-    covered: Vec<u64>,
-    /// The first heap of the block that `covered` is about.
+    /// By value, the heaps of the block that are known to have that option.
+    covers: Vec<Cover>,
+    /// One word of each cover, and which.
+    column: Vec<u64>,
+    word: Option<usize>,
+    /// The first heap of the block that `covers` is about.
     block: Option<usize>,
     sums: Sums,
-    /// New hints, with the values that they are for.
-    hints: Vec<(u16, Hint)>,
+    /// The hints that it has found in this block.
+    hints: Vec<Hint>,
     /// Heaps of this round, with the least value that their searches did not find.
     candidates: Vec<(usize, u32)>,
 }
@@ -63,11 +67,9 @@ struct Worker {
 #[derive(Default)]
 pub(super) struct Dense {
     tables: Option<Tables>,
-    /// For each value, its hints.
-    hints: Vec<Vec<Hint>>,
-    /// For each value, the heaps of the block that its hints serve.
-    covers: Vec<[u64; WORDS]>,
-    /// The heaps that `covers` is about.
+    /// One for each thread.
+    shards: Vec<Shard>,
+    /// The heaps that the shards have covered.
     block: Range<usize>,
     workers: Vec<Worker>,
     lease: Lease,
@@ -85,7 +87,7 @@ impl Dense {
         crew: &mut Crew,
         budget: &Budget,
     ) -> Result<()> {
-        let pool = if values.len() >= SHARED_FROM { crew.pool(budget) } else { None };
+        let pool = if len >= SHARED_FROM { crew.pool(budget) } else { None };
         let threads = pool.map_or(1, ThreadPool::current_num_threads);
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         let mut work = || {
@@ -127,11 +129,9 @@ impl Dense {
         let (mut planes, mut meter) = (Planes::new(bits, capacity), budget.meter());
         for heap in 0..values.len() {
             meter.spend(8)?;
-            planes.push(heap, values.get(heap));
+            planes.push(values.get(heap));
         }
         let bitmaps = Bitmaps::new(values, bound, capacity);
-        self.hints.resize(bound, Vec::new());
-        self.covers.resize(bound, [0; WORDS]);
         self.tables =
             Some(Tables { backend, takes: takes.clone(), bound, capacity, planes, bitmaps });
         Ok(())
@@ -140,31 +140,34 @@ impl Dense {
     /// Leases the memory for the hints and for tables of this size.
     fn hold(&mut self, bound: usize, capacity: usize, budget: &Budget) -> Result<()> {
         let planes = Planes::bytes(Planes::bits_for(bound.ilog2()), capacity);
-        let hints = self.hints.iter().map(Vec::capacity).sum::<usize>() * size_of::<Hint>();
-        let covers = (self.workers.len() + 1) * bound * BLOCK / 8;
+        let hints = self.shards.iter().map(Shard::bytes).sum::<usize>();
+        let covers = self.workers.len() * bound * BLOCK / 8;
         self.lease.resize(budget, planes + Bitmaps::bytes(bound, capacity) + hints + covers)
     }
 
     /// Tries the hints on the block after `values`.
     fn begin_block(&mut self, values: &Store, threads: usize, budget: &Budget) -> Result<()> {
         self.block = 0..0;
-        for worker in &mut self.workers {
-            worker.block = None;
-            for (value, hint) in worker.hints.drain(..) {
-                self.hints[usize::from(value)].push(hint);
-            }
-        }
         let Some(tables) = &mut self.tables else { return Ok(()) };
         tables.bitmaps.advance(values);
         let Tables { backend, ref bitmaps, bound, capacity, .. } = *tables;
+        if self.shards.len() != threads {
+            self.shards = vec![Shard::default(); threads];
+        }
         let start = values.len();
-        let cover = |(cover, hints): (&mut [u64; WORDS], &mut Vec<Hint>)| {
-            *cover = bitmaps.cover(backend, start, hints);
+        let cover = |(number, shard): (usize, &mut Shard)| {
+            for worker in &self.workers {
+                shard.adopt(&worker.hints, number, threads, bound);
+            }
+            shard.cover(backend, bitmaps, start);
         };
-        if threads == 1 {
-            self.covers.iter_mut().zip(&mut self.hints).for_each(cover);
-        } else {
-            self.covers.par_iter_mut().zip(&mut self.hints).with_max_len(32).for_each(cover);
+        match &mut self.shards[..] {
+            [only] => cover((0, only)),
+            shards => shards.par_iter_mut().enumerate().for_each(cover),
+        }
+        for worker in &mut self.workers {
+            worker.block = None;
+            worker.hints.clear();
         }
         self.hold(bound, capacity, budget)?;
         self.block = start..start + BLOCK;
@@ -179,7 +182,7 @@ impl Dense {
         threads: usize,
         budget: &Budget,
     ) -> Result<u32> {
-        let Self { tables: Some(tables), covers, block, workers, .. } = self else { return Ok(0) };
+        let Self { tables: Some(tables), shards, block, workers, .. } = self else { return Ok(0) };
         let start = values.len();
         let next = AtomicUsize::new(start);
         let search = |worker: &mut Worker| {
@@ -190,7 +193,7 @@ impl Dense {
                 let first = next.fetch_add(SHARE, Relaxed);
                 for heap in first..end.min(first + SHARE) {
                     meter.spend(heap / 64)?;
-                    worker.join(block.start, covers);
+                    worker.join(block.start, shards, tables.bound);
                     let candidate = worker.least_missing(tables, values, heap, 0);
                     worker.candidates.push((heap, candidate));
                 }
@@ -204,7 +207,7 @@ impl Dense {
             [only] => search(only)?,
             workers => workers.par_iter_mut().try_for_each(search)?,
         }
-        let mut candidates = [0; BLOCK];
+        let mut candidates = vec![0; end - start];
         for &(heap, candidate) in workers[..threads].iter().flat_map(|worker| &worker.candidates) {
             candidates[heap - start] = candidate;
         }
@@ -212,7 +215,7 @@ impl Dense {
         for (heap, mut value) in (start..end).zip(candidates) {
             let near = |rest: usize| 1..(rest + 8).saturating_sub(start);
             while has_option(tables.backend, &tables.takes, values, heap, value, near) {
-                workers[0].join(block.start, covers);
+                workers[0].join(block.start, shards, tables.bound);
                 value = workers[0].least_missing(tables, values, heap, value + 1);
             }
             values.push(value, budget)?;
@@ -220,7 +223,7 @@ impl Dense {
                 self.tables = None;
                 return Ok(value);
             }
-            tables.planes.push(heap, value);
+            tables.planes.push(value);
             tables.bitmaps.set(heap, value);
             largest = largest.max(value);
         }
@@ -230,13 +233,12 @@ impl Dense {
 
 impl Worker {
     /// Takes a copy of what the hints have shown for the block from `start` on.
-    fn join(&mut self, start: usize, covers: &[[u64; WORDS]]) {
+    fn join(&mut self, start: usize, shards: &[Shard], bound: usize) {
         if self.block != Some(start) {
-            self.block = Some(start);
-            self.covered.resize(WORDS * covers.len(), 0);
-            for (word, covered) in self.covered.chunks_exact_mut(covers.len()).enumerate() {
-                covered.iter_mut().zip(covers).for_each(|(covered, cover)| *covered = cover[word]);
-            }
+            (self.block, self.word) = (Some(start), None);
+            let cover = |value: usize| shards[value % shards.len()].covers[value / shards.len()];
+            self.covers.clear();
+            self.covers.extend((0..bound).map(cover));
         }
     }
 
@@ -244,49 +246,59 @@ impl Worker {
     fn least_missing(&mut self, tables: &Tables, values: &Store, heap: usize, least: u32) -> u32 {
         let Tables { backend, ref takes, bound, ref planes, .. } = *tables;
         let lane = heap - self.block.unwrap_or(heap);
-        let search = Search { backend, takes, planes, values, heap };
+        let search = Search { backend, takes, planes, heap };
+        if self.word.replace(lane / 64) != Some(lane / 64) {
+            self.column.clear();
+            self.column.extend(self.covers.iter().map(|cover| cover.0[lane / 64]));
+        }
+        let known = self.hints.len();
         self.sums.steps = 0;
-        for first in (least as usize / 64 * 64..bound).step_by(64) {
-            let covered = &self.covered[lane / 64 * bound + first..][..64];
-            let mut holes = !vectorised!(backend, _ => column(covered, lane % 64));
+        let mut missing = bound as u32;
+        'values: for first in (least as usize / 64 * 64..bound).step_by(64) {
+            let covered = &self.column[first..][..64];
+            let mut holes = !vectorised!(backend, _ => gather(covered, lane % 64));
             holes &= !0 << (least as usize).saturating_sub(first);
             while holes != 0 {
                 let value = first as u32 + holes.trailing_zeros();
                 holes &= holes - 1;
-                let Some(split) = search.find(&mut self.sums, value) else { return value };
+                let Some(split) = search.find(&mut self.sums, value) else {
+                    missing = value;
+                    break 'values;
+                };
                 // A hint for 0 would at some heap leave two equal parts.
                 if value != 0 || !takes.unequal {
-                    self.learn(tables, values, heap, value, split);
+                    self.learn(values, value, split);
                 }
             }
         }
-        bound as u32
+        self.apply(tables, heap, known);
+        missing
     }
 
-    /// Makes a hint of each part of `split`, and tries it on the rest of the block.
-    fn learn(&mut self, tables: &Tables, values: &Store, heap: usize, value: u32, split: Split) {
-        let start = self.block.unwrap_or(heap);
+    /// Makes a hint of each part of `split`.
+    fn learn(&mut self, values: &Store, value: u32, split: Split) {
         for (fixed, moving) in [(split.part, split.other), (split.other, split.part)] {
-            if let Some(hint) = Hint::new(fixed + split.amount, values.get(moving))
-                && let Some((words, shift)) = tables.bitmaps.served(start, hint)
-            {
-                self.hints.push((value as u16, hint));
-                for word in (heap - start) / 64..WORDS {
-                    let pair = u128::from(words[word + 1]) << 64 | u128::from(words[word]);
-                    self.covered[word * tables.bound + value as usize] |=
-                        (pair >> (shift % 64)) as u64;
-                }
-            }
+            self.hints.extend(Hint::new(fixed + split.amount, values.get(moving), value));
+        }
+    }
+
+    /// Tries the hints after the first `known` on the rest of the block.
+    fn apply(&mut self, tables: &Tables, heap: usize, known: usize) {
+        let start = self.block.unwrap_or(heap);
+        let (word, hints) = ((heap - start) / 64, &self.hints[known..]);
+        tables.bitmaps.apply(tables.backend, start, word, hints, &mut self.covers);
+        for option in hints.iter().map(|hint| usize::from(hint.option)) {
+            self.column[option] = self.covers[option].0[word];
         }
     }
 }
 
 /// Bit `bit` of each of 64 words.
 #[inline(always)]
-fn column(words: &[u64], bit: usize) -> u64 {
-    let mut column = 0;
+fn gather(words: &[u64], bit: usize) -> u64 {
+    let mut bits = 0;
     for (place, word) in words[..64].iter().enumerate() {
-        column |= u64::from(word & 1 << bit != 0) << place;
+        bits |= u64::from(word & 1 << bit != 0) << place;
     }
-    column
+    bits
 }

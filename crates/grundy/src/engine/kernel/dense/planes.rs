@@ -6,7 +6,6 @@
 
 use crate::engine::kernel::Takes;
 use crate::engine::kernel::vector::{Backend, LINE, Lanes, Line, vectorised};
-use crate::engine::store::Store;
 
 /// The splits in one step.
 pub(super) const STEP: usize = 8 * LINE;
@@ -18,6 +17,8 @@ pub(super) struct Planes {
     bits: usize,
     /// The heaps that there is room for.
     capacity: usize,
+    /// The heaps pushed so far.
+    known: usize,
     /// By step, then plane.
     forward: Vec<Line>,
     /// By the remainder of h modulo 8, then plane: bytes for h, h - 8 and so on, each with the bits
@@ -63,7 +64,15 @@ impl Planes {
         // An odd number of lines keeps the rows out of each other's cache sets.
         let row = ((capacity / STEP + 2) | 1) * LINE;
         let forward = vec![Line::ZERO; (capacity / STEP + 1) * bits];
-        Self { bits, capacity, forward, backward: vec![0; 8 * bits * row], row, latest: [0; 16] }
+        Self {
+            bits,
+            capacity,
+            known: 0,
+            forward,
+            backward: vec![0; 8 * bits * row],
+            row,
+            latest: [0; 16],
+        }
     }
 
     /// Where the byte of `heap` lies in the first plane of `backward`.
@@ -72,8 +81,9 @@ impl Planes {
         heap % 8 * self.bits * self.row + self.capacity / 8 - heap / 8
     }
 
-    /// Heaps must come in order.
-    pub(super) fn push(&mut self, heap: usize, value: u32) {
+    pub(super) fn push(&mut self, value: u32) {
+        let heap = self.known;
+        self.known += 1;
         let byte = self.byte_of(heap);
         let forward = &mut self.forward[heap / STEP * self.bits..][..self.bits];
         for (plane, (line, latest)) in forward.iter_mut().zip(&mut self.latest).enumerate() {
@@ -91,7 +101,7 @@ pub(super) struct Search<'a> {
     pub(super) backend: Backend,
     pub(super) takes: &'a Takes,
     pub(super) planes: &'a Planes,
-    pub(super) values: &'a Store,
+
     pub(super) heap: usize,
 }
 
@@ -134,7 +144,7 @@ impl Search<'_> {
                     equal = lanes.and(equal, lanes.xor(lanes.load(&line.0, at), unwanted));
                 }
                 if !lanes.is_zero(equal)
-                    && let Some(split) = self.confirm(turn, at, equal, value)
+                    && let Some(split) = self.confirm(turn, at, equal)
                 {
                     return Some(split);
                 }
@@ -150,16 +160,20 @@ impl Search<'_> {
             let mut found = None;
             for at in (0..LINE).step_by(L::WIDTH) {
                 let mut equal = lanes.splat(!0);
+                let mut all = [lanes.zero(); BITS];
                 for plane in 0..BITS {
                     let small = lanes.load(&forward[step][plane].0, at);
                     let sum = lanes.xor(small, lanes.load(backward, plane * planes.row + at));
-                    if let Some(lines) = kept.get_mut(turn) {
-                        lanes.store(&mut lines[plane].0, at, sum);
-                    }
+                    all[plane] = sum;
                     equal = lanes.and(equal, lanes.xor(sum, unwanted[plane]));
                 }
+                if let Some(lines) = kept.get_mut(turn) {
+                    for (line, &sum) in lines.iter_mut().zip(&all) {
+                        lanes.store(&mut line.0, at, sum);
+                    }
+                }
                 if !lanes.is_zero(equal) && found.is_none() {
-                    found = self.confirm(turn, at, equal, value);
+                    found = self.confirm(turn, at, equal);
                 }
             }
             sums.steps = kept.len().min(turn + 1);
@@ -174,16 +188,10 @@ impl Search<'_> {
         None
     }
 
-    /// The first of the splits flagged in `equal` that is legal and known to have `value`.
+    /// The first of the splits flagged in `equal` that is legal, and whose planes are complete.
     #[inline(always)]
-    fn confirm<V: bytemuck::Pod>(
-        &self,
-        turn: usize,
-        at: usize,
-        equal: V,
-        value: u32,
-    ) -> Option<Split> {
-        let Self { takes, values, heap, .. } = *self;
+    fn confirm<V: bytemuck::Pod>(&self, turn: usize, at: usize, equal: V) -> Option<Split> {
+        let Self { takes, planes: &Planes { known, .. }, heap, .. } = *self;
         let amounts = takes.split.len();
         let (step, amount) = (turn / amounts, takes.split[turn % amounts]);
         let words = bytemuck::bytes_of(&equal).as_chunks::<8>().0;
@@ -199,8 +207,7 @@ impl Search<'_> {
                 let part = step * STEP + 8 * at + 64 * word + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 let other = heap - amount - part;
-                let legal = part > 0 && other < values.len() && !(takes.unequal && part == other);
-                if legal && values.get(part) ^ values.get(other) == value {
+                if part > 0 && other + 8 <= known && !(takes.unequal && part == other) {
                     return Some(Split { amount, part, other });
                 }
             }

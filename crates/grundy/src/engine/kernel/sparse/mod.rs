@@ -113,14 +113,15 @@ impl Forecast {
                 _ => misses += 1,
             }
         }
-        let moves = rare * takes.split.len() + takes.shrink.len();
+        let moves = Moves::estimate(takes, rare);
         let mut beyond = sample - misses;
         let costs = in_band.iter().zip(1..).map(|(count, bands)| {
             beyond -= count;
             let overflows = beyond * (8 * moves + 3000) / sample;
-            (marking_cost(moves, bands) + 12 * bands + overflows, bands)
+            (marking_cost(moves, bands) + 4 * bands + overflows, bands)
         });
         let (steady, bands) = costs.min()?;
+        let steady = steady + 8 * bands * bands + 8;
         let miss = BLOCK * steady + takes.split.len() * len / 16 + 8000;
         let cost = steady + (miss as f64 * misses as f64 / sample as f64) as usize;
         Some(Self { mask, bands, steady, cost })
@@ -129,7 +130,7 @@ impl Forecast {
 
 /// The cycles a heap that marking takes.
 fn marking_cost(moves: usize, bands: usize) -> usize {
-    moves * (3 * bands + 4) / (2 * BLOCK)
+    moves * (3 * bands + 4) / (3 * BLOCK / 2)
 }
 
 pub(super) struct Sparse {
@@ -262,16 +263,17 @@ impl Sparse {
     fn pace(&self, quiet: usize, threads: usize) -> Pace {
         const SHORT: usize = 4 * BLOCK;
         let Rules { moves, bands, cost, .. } = &self.rules;
-        let batch = (QUIET / 8 / cost).min(quiet / 4).next_power_of_two();
+        let batch = (QUIET / 2 / cost).min(quiet / 4).next_power_of_two();
         if threads == 1 {
             let chunk = if quiet >= 2 * SHORT { batch.clamp(SHORT, 4096) } else { BLOCK };
             return Pace { chunk, batch: chunk, backlog: 0, far: None };
         }
         let batch = batch.clamp(SHORT, 8192);
-        let far = 2 * threads * SHORT;
-        let far_moves = moves.within(far..usize::MAX).iter().map(|moves| moves.len()).sum();
+        let short = if self.rules.takes.split.len() > 1 { 2 * SHORT } else { SHORT };
+        let far = (threads + 2) * short;
+        let far_moves = moves.within(far..usize::MAX).len();
         let far = (4 * marking_cost(far_moves, *bands) >= *cost).then_some(far);
-        let chunk = if far.is_some() { SHORT } else { batch };
+        let chunk = if far.is_some() { short } else { batch };
         Pace { chunk, batch, backlog: 2 * threads * batch, far }
     }
 

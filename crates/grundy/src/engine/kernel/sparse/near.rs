@@ -93,29 +93,48 @@ impl<S: Set> Table<S> {
         marks: &[Line],
         indices: &mut [u16; BLOCK],
     ) {
-        let width = L::WIDTH / size_of::<S>();
         let mut free = unmarked::<S>(marks);
-        for run in 0..BLOCK / RUN {
-            let start = run * RUN;
-            let mut found = [0; RUN];
-            for heap in 0..RUN {
-                let mut set = free.0[start + heap];
-                for (earlier, &index) in found.iter().enumerate() {
-                    if earlier + GAP <= heap {
-                        set &= self.close[heap - earlier][index];
-                    }
+        self.settle_run::<L, GAP, 0>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 8>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 16>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 24>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 32>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 40>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 48>(lanes, &mut free, indices);
+        self.settle_run::<L, GAP, 56>(lanes, &mut free, indices);
+    }
+
+    /// Settles the heaps from `START` on, and applies their moves to the later runs. With `START`
+    /// a constant, no offset is left to compute or to check.
+    #[inline(always)]
+    fn settle_run<L: Lanes, const GAP: usize, const START: usize>(
+        &self,
+        lanes: L,
+        free: &mut Free<S>,
+        indices: &mut [u16; BLOCK],
+    ) {
+        let width = L::WIDTH / size_of::<S>();
+        let mut found = [0; RUN];
+        // Separate stores would tempt the compiler into a vector form with far more latency.
+        let mut packed = 0;
+        for heap in 0..RUN {
+            let mut set = free.0[START + heap];
+            for (earlier, &index) in found.iter().enumerate() {
+                if earlier + GAP <= heap {
+                    set &= self.close[heap - earlier][index];
                 }
-                found[heap] = set.least();
-                indices[start + heap] = found[heap] as u16;
             }
-            for vector in (start + RUN) / width..BLOCK / width {
-                let mut sets = lanes.load(&free.0, vector * width);
-                let offset = (MARGIN + vector * width - start).clamp(RUN, MARGIN + BLOCK - width);
-                for (heap, &index) in found.iter().enumerate() {
-                    sets = lanes.and(sets, lanes.load(&self.rows[index], offset - heap));
-                }
-                lanes.store(&mut free.0, vector * width, sets);
+            found[heap] = set.least();
+            packed = (packed | found[heap] as u64).rotate_right(8);
+        }
+        indices[START..][..RUN].copy_from_slice(&packed.to_le_bytes().map(u16::from));
+        for vector in (START + RUN) / width..BLOCK / width {
+            let mut sets = lanes.load(&free.0, vector * width);
+            for (heap, &index) in found.iter().enumerate() {
+                let offset = MARGIN + vector * width - START - heap;
+                sets = lanes.and(sets, lanes.load(&self.rows[index], offset));
             }
+            lanes.store(&mut free.0, vector * width, sets);
         }
     }
 }
@@ -134,8 +153,9 @@ pub(super) struct Near {
 }
 
 impl Near {
-    pub(super) fn new(moves: &Moves, bands: usize) -> Self {
-        let mut moves: Vec<_> = moves.below(BLOCK).collect();
+    pub(super) fn new(all: &Moves, bands: usize) -> Self {
+        let mut moves = Vec::new();
+        all.for_each_below(BLOCK, |distance, index| moves.push((distance, index)));
         moves.sort_unstable();
         let tables = match bands * BAND {
             ..=32 => Tables::Narrow(Table::new(&moves)),

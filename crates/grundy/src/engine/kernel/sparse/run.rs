@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::moves::Move;
+use super::moves::Selection;
 use super::witness::Miss;
 use super::worker::Worker;
 use super::{BLOCK, Rules};
@@ -72,7 +72,7 @@ pub(super) struct Run<'a> {
     end: usize,
     /// How far back the windows must reach.
     reach: usize,
-    far_moves: Vec<&'a [Move]>,
+    far_moves: Selection<'a>,
     state: Mutex<State<'a>>,
     /// Counts the changes to `state` that a waiting thread cares about.
     changes: AtomicUsize,
@@ -107,7 +107,9 @@ impl<'a> Run<'a> {
             pace,
             end,
             reach: rules.reach(),
-            far_moves: pace.far.map_or(Vec::new(), |far| rules.moves.within(far..usize::MAX)),
+            far_moves: pace
+                .far
+                .map_or_else(Selection::default, |far| rules.moves.within(far..usize::MAX)),
             state: Mutex::new(state),
             changes: AtomicUsize::new(0),
             wake: Condvar::new(),
@@ -169,6 +171,7 @@ impl<'a> Run<'a> {
             if self.changes.load(Relaxed) != seen {
                 break;
             }
+            (0..16).for_each(|_| std::hint::spin_loop());
             std::thread::yield_now();
         }
         let state = self.lock();
@@ -261,7 +264,7 @@ impl<'a> Run<'a> {
     fn guess(&self, worker: &mut Worker, budget: &Budget) -> Result<Outcome> {
         let (rules, Pace { chunk, far, .. }) = (self.rules, self.pace);
         let all_moves = rules.moves.within(0..usize::MAX);
-        let near_moves = far.map_or(Vec::new(), |far| rules.moves.within(0..far));
+        let near_moves = far.map_or_else(Selection::default, |far| rules.moves.within(0..far));
         let (mut marks, mut premarked) = (Vec::new(), false);
         let mut meter = budget.meter();
         let mut state = self.lock();

@@ -22,6 +22,8 @@ const COUNT_EVERY: u32 = 8;
 const REVIEW_EVERY: u32 = 256;
 /// The holes that a witness must fill between reviews, in the counted passes, to stay.
 const KEEP: u32 = 3;
+/// A list that is full still takes witnesses once a pass has needed this many searches.
+const MANY_SEARCHES: usize = 16;
 const MOST_WITNESSES: usize = 2048;
 
 /// A heap whose guess is wrong, and its true value provided that all guesses before it are right.
@@ -42,10 +44,12 @@ struct Witness {
     filled: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct List {
     witnesses: Vec<Witness>,
     passes: u32,
+    /// The length at which it is full.
+    room: usize,
 }
 
 /// For each heap of a pass, the indices in a band that still need a witness.
@@ -81,7 +85,8 @@ impl Witnesses {
             }
             let bands = usize::from(most).div_ceil(BAND);
             if bands > self.lists.len() {
-                self.lists.resize(bands, List::default());
+                self.lists
+                    .resize(bands, List { witnesses: Vec::new(), passes: 0, room: 8 * STRIDE });
             }
             let mut miss = None;
             for (band, list) in self.lists[..bands].iter_mut().enumerate() {
@@ -193,6 +198,7 @@ impl List {
         self.witnesses.truncate(useful.next_multiple_of(STRIDE));
         self.witnesses.iter_mut().for_each(|witness| witness.filled = 0);
         self.passes = 0;
+        self.room = (useful + useful / 8 + STRIDE).next_multiple_of(STRIDE);
     }
 }
 
@@ -234,6 +240,7 @@ impl Pass<'_> {
         miss: &mut Option<Miss>,
     ) {
         let Self { rules, window, start, band, search } = *self;
+        let mut searches = 0;
         for vector in 0..VECTORS {
             loop {
                 let open = lanes.nonzero(lanes.or(holes[vector][0], holes[vector][1]));
@@ -252,10 +259,13 @@ impl Pass<'_> {
                 *byte &= *byte - 1;
                 let value = rules.space.value(heap as u16, index as u16, false);
                 if let Some(distance) = self.find(lanes, heap, value) {
-                    if let Some(witness) = self.witness(heap, distance, index)
-                        && list.witnesses.len() < MOST_WITNESSES
-                    {
-                        list.witnesses.push(witness);
+                    searches += 1;
+                    if let Some(witness) = self.witness(heap, distance, index) {
+                        let room =
+                            if searches < MANY_SEARCHES { list.room } else { MOST_WITNESSES };
+                        if list.witnesses.len() < room {
+                            list.witnesses.push(witness);
+                        }
                         let options = witness.options(lanes, window, window.position(start));
                         remove(lanes, &mut holes, options);
                     }

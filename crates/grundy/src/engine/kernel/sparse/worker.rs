@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::moves::{Move, mark};
+use super::moves::{Marker, Move, Selection};
 use super::near::Free;
 use super::window::Window;
 use super::witness::{Miss, Witnesses};
@@ -16,6 +16,7 @@ pub(super) struct Worker {
     pub(super) window: Window,
     /// The heaps that one distant move reaches.
     distant: Window,
+    marker: Marker,
     witnesses: Witnesses,
     free: Vec<Free<u64>>,
     /// How many guesses lay beyond the marks.
@@ -32,10 +33,10 @@ impl Worker {
         &mut self,
         rules: &Rules,
         start: usize,
-        moves: &[&[Move]],
+        moves: &Selection,
         marks: &mut [Line],
     ) {
-        mark_blocks(rules, &mut self.window, start, moves, marks);
+        mark_blocks(rules, &mut self.marker, &mut self.window, start, moves, marks);
     }
 
     /// Marks the options of the blocks from heap `start` on that no move in a window gives.
@@ -60,10 +61,11 @@ impl Worker {
             let from = start as isize - distance as isize;
             self.distant.fetch(values, from, end - distance);
             let only = [Move::new(behind, index)];
-            let mut moves = [&only[..0]; Rules::MOST_GROUPS];
-            moves[usize::from(index) / GROUP] = &only;
-            let moves = &moves[..=usize::from(index) / GROUP];
-            mark_blocks(rules, &mut self.distant, start + behind - distance, moves, marks);
+            let mut moves = Selection::default();
+            moves.single.resize(usize::from(index) / GROUP, &[]);
+            moves.single.push(&only);
+            let start = start + behind - distance;
+            mark_blocks(rules, &mut self.marker, &mut self.distant, start, &moves, marks);
         }
     }
 
@@ -73,7 +75,7 @@ impl Worker {
     pub(super) fn guess(
         &mut self,
         rules: &Rules,
-        moves: &[&[Move]],
+        moves: &Selection,
         marks: &mut [Line],
         stored: &dyn Fn(usize) -> u16,
     ) {
@@ -85,15 +87,15 @@ impl Worker {
         &mut self,
         lanes: L,
         rules: &Rules,
-        moves: &[&[Move]],
+        moves: &Selection,
         marks: &mut [Line],
         stored: &dyn Fn(usize) -> u16,
     ) {
-        let Self { window, free, overflows, .. } = self;
+        let Self { window, marker, free, overflows, .. } = self;
         window.derive(rules.space);
-        for marks in marks.chunks_exact_mut(rules.lines()) {
+        for (block, marks) in marks.chunks_exact_mut(rules.lines()).enumerate() {
             window.blank_block();
-            mark(lanes, window, window.position(window.end()), moves, marks);
+            marker.mark(lanes, window, (window.position(window.end()), block == 0), moves, marks);
             let indices = rules.near.settle(lanes, marks, free, &mut |block| {
                 *overflows += 1;
                 least_common(rules, window, block, stored)
@@ -119,15 +121,17 @@ impl Worker {
 
 fn mark_blocks(
     rules: &Rules,
+    marker: &mut Marker,
     window: &mut Window,
     start: usize,
-    moves: &[&[Move]],
+    moves: &Selection,
     marks: &mut [Line],
 ) {
     vectorised!(rules.backend, lanes => {
         window.derive(rules.space);
         for (block, marks) in marks.chunks_exact_mut(rules.lines()).enumerate() {
-            mark(lanes, window, window.position(start) + block * BLOCK, moves, marks);
+            let position = window.position(start) + block * BLOCK;
+            marker.mark(lanes, window, (position, block == 0), moves, marks);
         }
     });
 }
@@ -146,7 +150,7 @@ fn least_common(
     let mut see = |index: u16| seen[usize::from(index) % LIMIT] = true;
     let common =
         |part: usize, value| space.is_common(part as u16, value).then(|| space.index(value));
-    rules.moves.below(heap).for_each(|(distance, added)| {
+    rules.moves.for_each_below(heap, |distance, added| {
         let part = heap - distance;
         let index = match part.checked_sub(window.end()) {
             Some(lane) => Some(block[lane]),
