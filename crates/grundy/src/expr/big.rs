@@ -19,7 +19,10 @@ fn count(number: &BigInt) -> u32 {
 }
 
 fn logarithm(number: &BigInt, base: &BigInt) -> u32 {
-    let (mut low, mut high) = (0, (number.bits() / (base.bits() - 1)) as u32 + 1);
+    // The base lies between two powers of two, which bound the result.
+    let places = number.bits() - 1;
+    let mut low = (places / (base - 1u8).bits()) as u32;
+    let mut high = (places / (base.bits() - 1)) as u32 + 1;
     while high - low > 1 {
         let middle = low.midpoint(high);
         *(if base.pow(middle) <= *number { &mut low } else { &mut high }) = middle;

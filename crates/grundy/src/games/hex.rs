@@ -9,10 +9,11 @@ use super::catalogue::{Entry, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::theorem::{conclusion, some, verdict};
 use crate::engine::ruleset::{Moves, Ruleset};
+use crate::engine::search::Search;
 use crate::explanation::Explanation;
 use crate::number::{Nat, parse};
 use crate::text::Text;
-use crate::{Convention, Error, Result};
+use crate::{Convention, Error, Outcome, Result};
 
 pub(super) const ENTRY: Entry = Entry {
     name: "hex",
@@ -44,7 +45,7 @@ struct Hex {
     size: Nat,
     /// The size, or 0 if the cells have no names.
     side: u64,
-    /// From the centre outwards, which is the order that search likes.
+    /// From the centre outwards, which is the order that suits normal play.
     cells: Vec<u64>,
     /// The two edges that each player must join.
     edges: [[Nat; 2]; 2],
@@ -160,6 +161,16 @@ impl Hex {
         convention == Convention::Misere && self.size.bit(0)
     }
 
+    /// Searches from the rim inwards, where the good misère moves are.
+    fn loses_misere(&self, board: &Board, cx: &mut Context<'_, Self>) -> Result<bool> {
+        let (inwards, search) = cx.cache.get_or_insert_with(|| {
+            let cells = self.cells.iter().rev().copied().collect();
+            (Self { cells, ..Self::new(self.size.clone()) }, Search::default())
+        });
+        let parts = std::slice::from_ref(board);
+        Ok(search.outcome(inwards, parts, Convention::Misere, cx.budget)? == Outcome::P)
+    }
+
     fn too_large(&self) -> Error {
         Error::out_of_reach(format!(
             "the theorem for the empty board names no move, and a board with over {MAX_EMPTY} empty cells is too large to search"
@@ -210,7 +221,8 @@ impl Ruleset for Hex {
 }
 
 impl Family for Hex {
-    type Cache = ();
+    /// The search of small misère boards, and the rules that it uses.
+    type Cache = Option<(Hex, Search<Board>)>;
 
     fn parse(&self, words: &[Text<'_>], _: Text<'_>) -> Result<Vec<Board>> {
         let mut board = Board::default();
@@ -250,7 +262,7 @@ impl Family for Hex {
         &self,
         parts: &[Board],
         query: Query,
-        _: &mut Context<'_, Self>,
+        cx: &mut Context<'_, Self>,
     ) -> Result<Option<Verdict<Board>>> {
         let board = &parts[0];
         if board.count == 0 {
@@ -261,7 +273,10 @@ impl Family for Hex {
             ));
         }
         if self.is_small(board) {
-            return Ok(None);
+            return Ok(match query.convention {
+                Convention::Normal => None,
+                Convention::Misere => verdict(self.loses_misere(board, cx)?, some(0, []), "search"),
+            });
         }
         let joining = self.joining(board);
         let joins: Vec<Board> = self
@@ -283,7 +298,7 @@ impl Family for Hex {
         &self,
         parts: &[Board],
         query: Query,
-        _: &mut Context<'_, Self>,
+        cx: &mut Context<'_, Self>,
         out: &mut Explanation,
     ) -> Result<()> {
         let (board, misere) = (&parts[0], query.convention == Convention::Misere);
@@ -303,6 +318,10 @@ impl Family for Hex {
                 format!(", and joins their sides at {}", self.name(cell))
             });
             out.say(format!("{mover} is to move{threat}."));
+            if misere && self.is_small(board) {
+                let ending = conclusion(self.loses_misere(board, cx)?);
+                out.say(format!("Whoever joins their sides loses. A search of the play from here shows that {ending}."));
+            }
         } else {
             out.say(match misere {
                 true => format!(

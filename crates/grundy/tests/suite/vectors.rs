@@ -1,15 +1,23 @@
 //! Known answers. Each line has `args` and `misere`, and whichever of `outcome`, `value`,
 //! `winner` (among `players`) and `winning` (all the positions that winning moves reach) it asserts.
 
-use grundy::{Budget, Convention, Notation, Options};
+use std::collections::HashMap;
+
+use grundy::{Budget, Convention, Game, Notation, Options, Solver};
 use serde_json::{Value, json};
 
 fn run(lines: &str) {
     assert!(lines.lines().count() > 100);
+    // One solver serves all the lines of one game, so its kept tables are tested too.
+    let mut kept: HashMap<String, (Game, Solver)> = HashMap::new();
     for line in lines.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let args = case["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
         let position = Notation::new().position(args).unwrap_or_else(|error| panic!("{error}"));
+        let (game, solver) = kept
+            .entry(position.game().to_string())
+            .or_insert_with(|| (position.game().clone(), Solver::new()));
+        let position = game.position(position.words()).unwrap();
         let convention =
             if case["misere"] == true { Convention::Misere } else { Convention::Normal };
         let mut options =
@@ -20,7 +28,7 @@ fn run(lines: &str) {
         if let Some(players) = case["players"].as_u64() {
             options = options.players(players as usize);
         }
-        let answer = grundy::solve(&position, &options, &Budget::unlimited());
+        let answer = solver.solve(&position, &options, &Budget::unlimited());
         let answer = json!(answer.unwrap_or_else(|error| panic!("{line}: {error}")));
         for field in ["outcome", "value", "winner"] {
             assert!(

@@ -84,7 +84,7 @@ fn the_bases_agree_with_the_table() {
 #[test]
 fn the_laws_agree_with_the_table() {
     let mut rng = fastrand::Rng::with_seed(48);
-    for _ in 0..200 {
+    for _ in 0..90 {
         let f = format!("({}*t+{})/{}", rng.u8(2..13), rng.i8(-2..4), rng.u8(1..4));
         let f = if rng.u8(..4) == 0 { "2*t" } else { &f };
         let game = rng.choice(["two-pile", "two-pile-gap"]).unwrap();

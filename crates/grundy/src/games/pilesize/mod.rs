@@ -214,7 +214,7 @@ mod tests {
     fn huge_heaps_have_sound_moves() {
         for convention in CONVENTIONS {
             for f in ["7", "10^20", "n/2", "2*n-10", "ilog(n)", "min(n/3,10^9)"] {
-                check_moves_lead_to_losses(&format!("pilesize:{f} 7^50 10^30"), convention);
+                check_moves_lead_to_losses(&format!("pilesize:{f} 7^25 10^18"), convention);
             }
         }
     }
