@@ -34,11 +34,17 @@ impl Play {
 
 /// How the words of a game are read.
 #[derive(clap::Args)]
-pub struct Reading {}
+pub struct Reading {
+    /// Set a parameter that the rules declare with `let`
+    #[arg(long = "let", value_name = "NAME=VALUE", value_parser = setting)]
+    settings: Vec<(String, i64)>,
+}
 
 impl Reading {
     pub fn notation(&self) -> Result<Notation> {
-        Ok(Notation::new())
+        let define =
+            |notation: Notation, (name, value): &(String, i64)| notation.define(name, *value);
+        Ok(self.settings.iter().fold(Notation::new().allow_files(), define))
     }
 }
 
@@ -72,6 +78,15 @@ pub fn number(word: &str) -> Result<BigUint, String> {
 pub fn heap(word: &str) -> Result<u64, String> {
     let heap = u64::try_from(number(word)?).ok().filter(|&heap| heap <= Sequence::MAX_HEAP);
     heap.ok_or_else(|| "the limit is 2^62".to_owned())
+}
+
+fn setting(word: &str) -> Result<(String, i64), String> {
+    let (name, value) = word.split_once('=').ok_or("write a name and its value, as in `k=5`")?;
+    let value = value.trim();
+    let size = |word| i64::try_from(number(word)?).map_err(|_| "the limit is 2^63 - 1".to_owned());
+    // In `-2+5` the sign does not cover the whole, so a negative value must be plain.
+    let value = value.parse().or_else(|_| size(value))?;
+    Ok((name.trim().to_owned(), value))
 }
 
 fn time(word: &str) -> Result<Duration, String> {

@@ -21,7 +21,6 @@ mod certificate;
 mod engine;
 mod error;
 mod explanation;
-#[allow(dead_code, unused_imports)]
 mod expr;
 mod games;
 mod notation;

@@ -33,6 +33,11 @@ impl<'a> Text<'a> {
         Self { source, file: None, start: 0, end: source.len() }
     }
 
+    /// As [`Text::new`], for a text that may be the whole of a `file`.
+    pub(crate) fn in_file(source: &'a str, file: Option<&'a str>) -> Self {
+        Self { file, ..Self::new(source) }
+    }
+
     pub(crate) fn as_str(self) -> &'a str {
         &self.source[self.start..self.end]
     }

@@ -61,7 +61,7 @@ impl Sequence {
             })?;
         let game = match form {
             Some(Form::Code(code)) => code.to_string(),
-            _ => self.game.name().to_owned(),
+            _ => self.game.identity.to_string(),
         };
         let values = (0..=law.last_read).map_while(|heap| self.get(heap));
         Ok(Certificate::new(super::Claim::Period(Claim {

@@ -117,6 +117,10 @@ impl<P> Moves<P> {
         Moves::with_limit(&self.budget, self.limit)
     }
 
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.ends.len()
     }

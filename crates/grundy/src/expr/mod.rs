@@ -15,7 +15,7 @@ mod word;
 use std::ops::Range;
 
 pub(crate) use formula::Formula;
-pub(crate) use lex::Dialect;
+pub(crate) use lex::{Dialect, Kind};
 use num_bigint::BigInt;
 pub(crate) use parse::Parser;
 pub(crate) use shape::Linear;
@@ -153,25 +153,38 @@ impl Expr {
         direct.iter().chain(links.iter().map(|(_, operand)| operand))
     }
 
-    /// Replaces each name by the variable or number that `meaning` gives for it and its span.
-    pub(crate) fn bind(
-        &mut self,
-        meaning: &mut impl FnMut(&str, Range<usize>) -> Result<Node>,
-    ) -> Result<()> {
+    fn operands_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (direct, links): (&mut [Self], &mut [(Comparison, Self)]) = match &mut self.node {
-            Node::Name(name) => {
-                self.node = meaning(name, self.span.clone())?;
-                return Ok(());
-            }
-            Node::Number(..) | Node::Variable(_) => return Ok(()),
+            Node::Number(..) | Node::Name(_) | Node::Variable(_) => (&mut [], &mut []),
             Node::Unary(_, operand) => (std::slice::from_mut(operand), &mut []),
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&mut **pair, &mut []),
             Node::Compare(first, links) => (std::slice::from_mut(first), links),
             Node::If(parts) => (&mut **parts, &mut []),
             Node::Call(_, arguments) => (arguments, &mut []),
         };
-        let mut operands = direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand));
-        operands.try_for_each(|operand| operand.bind(meaning))
+        direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand))
+    }
+
+    /// Replaces each part that has no variable by its value in 64 bits, if it has one.
+    pub(crate) fn fold(&mut self) {
+        self.operands_mut().for_each(Self::fold);
+        if !matches!(self.node, Node::Variable(_))
+            && self.operands().all(|operand| matches!(operand.node, Node::Number(..)))
+            && let Ok(value) = self.evaluate::<i64>(&[])
+        {
+            self.node = Node::number(value);
+        }
+    }
+
+    /// Replaces each name by the variable or number that `meaning` gives for it and its span.
+    pub(crate) fn bind(
+        &mut self,
+        meaning: &mut impl FnMut(&str, Range<usize>) -> Result<Node>,
+    ) -> Result<()> {
+        if let Node::Name(name) = &self.node {
+            self.node = meaning(name, self.span.clone())?;
+        }
+        self.operands_mut().try_for_each(|operand| operand.bind(meaning))
     }
 
     /// The value of a bound expression. A fault comes with the part that caused it.

@@ -95,6 +95,11 @@ impl<'a> Parser<'a> {
         &self.tokens[self.at]
     }
 
+    /// The text of the last token taken.
+    pub(crate) fn taken(&self) -> Text<'a> {
+        self.text(&self.tokens[self.at - 1].span)
+    }
+
     /// Takes the next token. The last one, [`Kind::End`], never runs out.
     pub(crate) fn advance(&mut self) -> Token {
         let token = self.peek().clone();
@@ -133,6 +138,11 @@ impl<'a> Parser<'a> {
     /// Reads an expression, stopping before any `if` outside brackets.
     pub(crate) fn expression(&mut self) -> Result<Expr> {
         self.nested(|parser| parser.operation(Level::Or))
+    }
+
+    /// Reads an expression, stopping before any operator that binds more loosely than `**`.
+    pub(crate) fn factor(&mut self) -> Result<Expr> {
+        self.operand(Level::Sign)
     }
 
     /// Reads an expression that may be `A if C else B`.

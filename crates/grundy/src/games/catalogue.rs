@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Game, all_but, dynamic, grundy, hex, imitation, lasker, moore, nim, octal, pilesize, plainim,
-    staircase, subtract, wythoff,
+    rules, staircase, subtract, wythoff,
 };
 use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
@@ -32,6 +32,7 @@ static CATALOGUE: &[Entry] = &[
     dynamic::TWO_PILE_GAP,
     imitation::ENTRY,
     hex::ENTRY,
+    rules::ENTRY,
 ];
 
 /// A family of games, described for people.
@@ -61,6 +62,9 @@ impl Entry {
 
     /// The family that a name or a game's word refers to. The error suggests the nearest name.
     pub fn find(word: &str) -> Result<&'static Self> {
+        if rules::is_rules(word) {
+            return Self::named(Text::new(rules::ENTRY.name));
+        }
         let word = Text::new(if octal::is_code(word) { octal::CODE.name } else { word });
         Self::named(word.split_once(":").map_or(word, |(name, _)| name))
     }

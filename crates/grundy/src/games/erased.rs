@@ -79,7 +79,7 @@ pub(crate) trait Rules: Send + Sync {
     fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()>;
     fn heap_bytes(&self, part: &Part) -> usize;
     fn is_small(&self, part: &Part) -> bool;
-    fn may_circle(&self, part: &Part) -> bool;
+    fn ends_game(&self, part: &Part) -> bool;
     fn table(&self, instructions: Instructions) -> Option<Table>;
     fn form(&self) -> Option<Form>;
     fn session(self: Arc<Self>) -> Box<dyn Session>;
@@ -107,6 +107,7 @@ pub(crate) trait Session: Send {
         limit: usize,
         budget: &Budget,
     ) -> Result<Options<Part>>;
+    fn circles(&mut self, part: &Part, convention: Convention, budget: &Budget) -> Result<bool>;
     fn headway(&mut self, part: &Part, to: &[Part], budget: &Budget) -> Result<Headway>;
     /// The outcome of a position of this game alone, by search.
     fn search(
@@ -161,8 +162,8 @@ impl<F: Family> Rules for Erased<F> {
         self.0.is_small(part.typed())
     }
 
-    fn may_circle(&self, part: &Part) -> bool {
-        self.0.may_circle(part.typed())
+    fn ends_game(&self, part: &Part) -> bool {
+        self.0.ends_game(part.typed())
     }
 
     fn table(&self, instructions: Instructions) -> Option<Table> {
@@ -257,6 +258,11 @@ impl<F: Family> Session for Working<F> {
             }
         }
         Ok(found)
+    }
+
+    fn circles(&mut self, part: &Part, convention: Convention, budget: &Budget) -> Result<bool> {
+        let (family, mut cx) = self.open(budget);
+        family.circles(part.typed(), convention, &mut cx)
     }
 
     fn headway(&mut self, part: &Part, to: &[Part], budget: &Budget) -> Result<Headway> {

@@ -73,6 +73,21 @@ pub(crate) trait Family: Ruleset<Position: 'static> + Send + Sized + 'static {
         false
     }
 
+    /// As [`Family::may_circle`], for a game in which that takes work to find out.
+    fn circles(
+        &self,
+        part: &Self::Position,
+        _convention: Convention,
+        _cx: &mut Context<'_, Self>,
+    ) -> Result<bool> {
+        Ok(self.may_circle(part))
+    }
+
+    /// Whether `part` is what a move leaves that ends the whole sum. See [`Traits::can_win`].
+    fn ends_game(&self, _part: &Self::Position) -> bool {
+        false
+    }
+
     /// Measures a move from a part that may circle to parts of finite value.
     fn headway(
         &self,
@@ -134,6 +149,8 @@ pub(crate) struct Traits {
     /// Whether the misère Nim rule holds for the values: no move splits a part, and every part of
     /// value 0 that has a move has an option of value 1.
     pub(crate) misere_like_nim: bool,
+    /// Whether a move may win the whole sum at once. A part with such a move has [`Value::Win`].
+    pub(crate) can_win: bool,
 }
 
 /// Rules as plain data.

@@ -24,7 +24,7 @@ pub(super) const ENTRY: Entry = Entry {
     build: |request| request.plain(Heaps(Grundy)),
 };
 
-struct Grundy;
+pub(super) struct Grundy;
 
 impl HeapRules for Grundy {
     type Extra = ();

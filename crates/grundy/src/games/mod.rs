@@ -17,6 +17,7 @@ pub(crate) mod octal;
 mod pilesize;
 mod plainim;
 pub(crate) mod players;
+pub(crate) mod rules;
 mod staircase;
 mod subtract;
 mod theorem;
@@ -40,12 +41,15 @@ use family::{Family, Step};
 #[derive(Clone)]
 pub struct Game {
     name: Arc<str>,
+    /// The word that gives the same game anywhere. It is the name, unless that is a file of rules.
+    pub(crate) identity: Arc<str>,
     pub(crate) rules: Arc<dyn Rules>,
 }
 
 impl Game {
     pub(crate) fn new(name: impl Into<Arc<str>>, family: impl Family) -> Self {
-        Self { name: name.into(), rules: Arc::new(Erased(family)) }
+        let name = name.into();
+        Self { identity: name.clone(), name, rules: Arc::new(Erased(family)) }
     }
 
     /// The word that names this game, in its standard spelling.
@@ -120,9 +124,13 @@ impl Position {
         words
     }
 
-    /// Each part, with the number of its term and its place in that term.
+    /// Each part, with the number of its term and its place in that term. There are none once
+    /// a move has ended the whole game.
     pub(crate) fn parts(&self) -> impl Iterator<Item = (usize, usize, &Game, &Part)> {
-        self.terms.iter().enumerate().flat_map(|(number, term)| {
+        let is_over = self.terms.iter().any(|Term { game, parts }| {
+            game.rules.traits().can_win && parts.iter().any(|part| game.rules.ends_game(part))
+        });
+        self.terms.iter().enumerate().filter(move |_| !is_over).flat_map(|(number, term)| {
             term.parts
                 .iter()
                 .enumerate()

@@ -7,9 +7,9 @@ pub(crate) mod list;
 use std::str::FromStr;
 
 use crate::games::catalogue::{Entry, Request};
-use crate::games::{Game, Position, Term, octal};
+use crate::games::{Game, Position, Term, octal, rules};
 use crate::number::parse;
-use crate::text::Text;
+use crate::text::{Text, abridge, listing};
 use crate::{Error, Result};
 
 /// The most games in one sum.
@@ -26,6 +26,7 @@ const MAX_TERMS: usize = 1000;
 #[non_exhaustive]
 pub struct Notation {
     files: files::Shelf,
+    settings: Vec<(String, i64)>,
 }
 
 impl Notation {
@@ -34,9 +35,25 @@ impl Notation {
         Self::default()
     }
 
+    /// Overrides the parameter that rules set with `let name = ...`. Reading then fails unless
+    /// some game has a parameter of that name.
+    ///
+    /// ```
+    /// let game = grundy::Notation::new().define("k", 5).game("let k = 3; n -> n-1; n/k if n > 0")?;
+    /// assert_eq!(game.name(), "let k = 5; n -> n-1; n/k if n > 0");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn define(mut self, name: &str, value: i64) -> Self {
+        self.settings.push((name.to_owned(), value));
+        self
+    }
+
     /// Reads a game's word.
     pub fn game(&self, word: &str) -> Result<Game> {
-        self.read_game(Text::new(word))
+        let mut parameters = Vec::new();
+        let game = self.read_game(Text::new(word), &mut parameters)?;
+        self.refuse_unknown_settings(&parameters).map(|()| game)
     }
 
     /// Reads a game's word and then its position words. A lone `+` starts another game of a sum.
@@ -52,10 +69,28 @@ impl Notation {
         Ok((&parse::natural(word)?).into())
     }
 
-    fn read_game(&self, word: Text<'_>) -> Result<Game> {
+    fn refuse_unknown_settings(&self, parameters: &[String]) -> Result<()> {
+        let Some((name, _)) = self.settings.iter().find(|(name, _)| !parameters.contains(name))
+        else {
+            return Ok(());
+        };
+        let error = Error::input(format!("there is no parameter called `{}`", abridge(name)));
+        Err(error.with_hint(match parameters {
+            [] => "only rules have parameters, which they declare as in `let k = 3`".to_owned(),
+            _ => format!("the parameters are: {}", listing(parameters, ", ")),
+        }))
+    }
+
+    /// Adds the names of the game's `let` clauses to `parameters`.
+    fn read_game(&self, word: Text<'_>, parameters: &mut Vec<String>) -> Result<Game> {
         let word = word.trim();
         if word.is_empty() {
             return Err(word.error("the game is missing").with_hint("name one, as in `nim 3 4 5`"));
+        }
+        if rules::is_rules(&word) {
+            let (game, own) = rules::build(word, &self.files, &self.settings)?;
+            parameters.extend(own);
+            return Ok(game);
         }
         if octal::is_code(&word) {
             return octal::by_code(word);
@@ -69,7 +104,7 @@ impl Notation {
     fn read_sum<'a>(&self, mut words: Vec<Text<'a>>, end: Text<'a>) -> Result<Position> {
         // Words are taken from the end, and a word with spaces in it is put back in pieces.
         words.reverse();
-        let mut terms: Vec<Term> = Vec::new();
+        let (mut terms, mut parameters) = (Vec::<Term>::new(), Vec::new());
         loop {
             let mut name = words.pop().unwrap_or(end).trim();
             if holds_position(&name) {
@@ -84,7 +119,7 @@ impl Notation {
                 ));
                 return Err(error.with_hint("write a number without spaces, as in `10^18+7`, or name the game, as in `+ nim 7`"));
             }
-            let game = self.read_game(name)?;
+            let game = self.read_game(name, &mut parameters)?;
             let twin =
                 terms.iter().map(|term| &term.game).find(|earlier| earlier.name() == game.name());
             let game = twin.cloned().unwrap_or(game);
@@ -108,7 +143,9 @@ impl Notation {
             let place = own.last().copied().unwrap_or(name).end();
             terms.push(game.read_term(&own, place)?);
             match plus {
-                None => return Ok(Position { terms }),
+                None => {
+                    return self.refuse_unknown_settings(&parameters).map(|()| Position { terms });
+                }
                 Some(plus) if terms.len() == MAX_TERMS => {
                     return Err(plus.error(format!("a sum may have at most {MAX_TERMS} games")));
                 }
@@ -121,6 +158,7 @@ impl Notation {
 /// Whether a game's word has its position words in it too, as in `"nim 3 4 5"`.
 fn holds_position(word: &str) -> bool {
     word.split_once(char::is_whitespace).is_some_and(|(name, _)| !name.contains(':'))
+        && !rules::is_rules(word)
 }
 
 impl Game {

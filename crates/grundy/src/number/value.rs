@@ -75,6 +75,8 @@ pub enum Value {
     Transfinite(Ordinal),
     /// The position plays like no Nim heap, since it can be kept going for ever.
     Loopy(Loopy),
+    /// The player to move can win at once, whatever else is in the sum. It is written `win`.
+    Win,
 }
 
 impl Value {
@@ -118,6 +120,7 @@ impl Value {
     pub(crate) fn plus(&self, other: &Self) -> Self {
         match (self, other) {
             (Self::Finite(a), Self::Finite(b)) => Self::Finite(a + b),
+            (Self::Win, _) | (_, Self::Win) => Self::Win,
             (Self::Loopy(_), Self::Loopy(_)) => Self::Loopy(Loopy::default()),
             (Self::Loopy(loopy), heap) | (heap, Self::Loopy(loopy)) => {
                 Self::loopy(loopy.exits().iter().map(|exit| exit.plus(heap)))
@@ -156,6 +159,7 @@ impl fmt::Display for Value {
             Self::Finite(nimber) => nimber.fmt(f),
             Self::Transfinite(size) => size.fmt(f),
             Self::Loopy(loopy) => loopy.fmt(f),
+            Self::Win => f.pad("win"),
         }
     }
 }

@@ -93,7 +93,7 @@ impl Sequence {
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
         let identity = match self.game.rules.form() {
             Some(Form::Code(code)) => code.to_string(),
-            _ => self.game.name().to_owned(),
+            _ => self.game.identity.to_string(),
         };
         let (checkpoint, saved) = Checkpoint::open(path.as_ref(), &identity, budget)?;
         self.table.resume(checkpoint, saved)

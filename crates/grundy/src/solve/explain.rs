@@ -63,6 +63,18 @@ impl Solver {
                 words
             }
         };
+        if values.is_empty() {
+            out.say("There is no move to make, and a player with no move loses.");
+            return Ok(());
+        }
+        let mut valued = position.parts().zip(values);
+        if let Some(((.., game, part), _)) = valued.find(|(_, (value, _))| *value == Value::Win) {
+            out.say(format!(
+                "From {} the player to move can win the whole game at once.",
+                name(game, part)
+            ));
+            return Ok(());
+        }
         let mut shown: Vec<(usize, &Part)> = Vec::new();
         for ((term, _, game, part), (value, method)) in position.parts().zip(values) {
             if *method == nim::METHOD || shown.len() == PARTS || shown.contains(&(term, part)) {

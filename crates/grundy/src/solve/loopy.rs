@@ -33,13 +33,19 @@ enum Replies {
     Circling(Vec<(Headway, Vec<Part>)>),
 }
 
-impl Position {
-    pub(crate) fn may_circle(&self) -> bool {
-        self.parts().any(|(.., game, part)| game.rules.may_circle(part))
-    }
-}
-
 impl Solver {
+    /// Whether play can go on for ever. Every part is asked, since each may refuse the question.
+    pub(crate) fn circles(
+        &mut self,
+        position: &Position,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<bool> {
+        position.parts().try_fold(false, |any, (.., game, part)| {
+            Ok(any | self.session(game).circles(part, convention, budget)?)
+        })
+    }
+
     pub(super) fn with_cycles(
         &mut self,
         position: &Position,
@@ -51,6 +57,9 @@ impl Solver {
         }
         let values = self.values(position, budget)?;
         let sum = valued::total(&values);
+        if sum == Value::Win {
+            return self.by_values(position, query, budget);
+        }
         let (outcome, mut methods) = (sum.outcome(), Vec::new());
         values.iter().for_each(|(_, method)| note(&mut methods, method));
         let winning = match outcome == Outcome::N && query.moves > 0 {
@@ -79,7 +88,8 @@ impl Solver {
                 continue;
             }
             budget.check()?;
-            let (session, circles) = (self.session(game), game.rules.may_circle(part));
+            let session = self.session(game);
+            let circles = session.circles(part, Convention::Normal, budget)?;
             let found = session.moves_to(
                 part,
                 &target,

@@ -148,7 +148,7 @@ impl Solver {
                 route: Route::Theorem,
             });
         }
-        if position.may_circle() {
+        if self.circles(position, query.convention, budget)? {
             return self.with_cycles(position, query, budget);
         }
         match self.values_decide(position, query, budget)? {

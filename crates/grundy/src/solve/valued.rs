@@ -73,9 +73,12 @@ impl Solver {
         let mut winning = Found::new(query.moves);
         if outcome == Outcome::N && query.moves > 0 {
             let mut counted: HashMap<_, Option<Nat>> = HashMap::new();
-            for ((term, index, game, part), target) in
-                position.parts().zip(targets(&values, query.convention))
-            {
+            let goals = values.iter().zip(targets(&values, query.convention));
+            for ((term, index, game, part), ((value, _), target)) in position.parts().zip(goals) {
+                // A move here would leave the opponent a part that wins at once.
+                if target == Value::Win && *value != Value::Win {
+                    continue;
+                }
                 // Once the list is full, a repeated part only adds to the count.
                 if let Some(count) = counted.get(&(term, part)).filter(|_| winning.room() == 0) {
                     winning.add_many(count.clone(), std::iter::empty());

@@ -6,7 +6,7 @@ mod summary;
 
 use std::io::IsTerminal;
 
-use grundy::{BigUint, Budget, Convention, Error, Game, Result, Sequence, Solver};
+use grundy::{BigUint, Budget, Convention, Error, ErrorKind, Game, Result, Sequence, Solver};
 
 use crate::args::{self, Computing, Limits, Play, Reading};
 use list::List;
@@ -109,7 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
         Some((from, to)) => job.print_sequence(&mut sequence, from, to),
         None if needs_sequence => Err(Error::input("summaries and checkpoints end at heap 2^62")),
-        None => job.print_one_by_one(),
+        None => job.print_one_by_one(Solver::new()),
     }
 }
 
@@ -134,6 +134,13 @@ impl Job<'_> {
     /// Prints the values that are known even if the budget ran out before the last.
     fn print_sequence(&self, sequence: &mut Sequence, from: u64, to: u64) -> Result<()> {
         let computed = sequence.extend_to(to, &self.budget);
+        // Rules can give values that are not numbers, or have a fault below the first heap.
+        if computed.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input) {
+            let mut solver = Solver::new();
+            // The last heap comes first, so that any graph is built once. Its error can wait.
+            let _ = self.cell(&mut solver, &[&to.to_string()]);
+            return self.print_one_by_one(solver);
+        }
         if sequence.get(from).is_none() {
             return computed;
         }
@@ -154,8 +161,8 @@ impl Job<'_> {
         list.finish().and(computed)
     }
 
-    fn print_one_by_one(&self) -> Result<()> {
-        let (mut solver, mut list) = (Solver::new(), None);
+    fn print_one_by_one(&self, mut solver: Solver) -> Result<()> {
+        let mut list = None;
         let mut heap = self.from.clone();
         let mut solved = Ok(());
         while heap <= *self.to && solved.is_ok() {

@@ -1,0 +1,367 @@
+//! Games given by rules of the user's own, such as `n -> n-d for d in divisors(n) if d < n`.
+//!
+//! [`read`] turns the text into a [`Program`], whose plain walk defines the moves. Rules that
+//! [`recognise`] knows become a built-in game. For the others, [`memo`] finds the values, with
+//! [`sweep`] as its fast path, and [`tables`] turns to a graph where play can circle.
+
+mod grid;
+mod lanes;
+mod memo;
+mod operations;
+mod program;
+mod read;
+mod recognise;
+mod sequences;
+mod sweep;
+mod tables;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::sync::Arc;
+
+use hashbrown::HashSet;
+use pulp::Arch;
+
+use super::Game;
+use super::all_but::AllBut;
+use super::catalogue::{Entry, Files};
+use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
+use super::grundy::Grundy;
+use super::heaps::Heaps;
+use super::octal::TakeAndBreak;
+use super::subtract::Subtract;
+use crate::budget::Lease;
+use crate::engine::found::Found;
+use crate::engine::kernel::Instructions;
+use crate::engine::ruleset::{Moves, Ruleset};
+use crate::engine::table::Table;
+use crate::explanation::Explanation;
+use crate::number::Nat;
+use crate::text::{Text, listing};
+use crate::{Budget, Convention, Error, Outcome, Result, Value};
+use program::{Event, GO_ON, Program};
+use recognise::Known;
+use tables::Tables;
+use words::Part;
+
+pub(super) const ENTRY: Entry = Entry {
+    name: "rules",
+    usage: "'STATE -> MOVES' PART...",
+    summary: "any game, by its rules: in one line, or in a file NAME.game",
+    rules: "Write the state, an arrow, and the moves, separated by `;`. A move is a result followed by \
+            any number of `for NAME in SEQUENCE` and `if CONDITION`. A result is a state, a list of \
+            states that are then played side by side, or `win`; with a negative number in it, it is \
+            not a move. A sequence is `a..b`, a list, `divisors(n)`, `prime_factors(n)`, `primes(n)`, \
+            `digits(n)` or `bits(n)`. Expressions are those of Python. A part is `17`, or `5,7` for a \
+            state such as `(a,b)`.",
+    example: "'n -> n-d for d in divisors(n) if d < n' 100",
+    credit: "Sprague and Grundy; games with cycles by Smith",
+    build: |request| Err(request.advise(request.word.error("the rules themselves are missing"))),
+};
+
+/// The largest file of rules, in bytes.
+const MAX_FILE: u64 = 1 << 20;
+
+/// Whether `word` is meant as rules, or as the name of a file of them.
+pub(crate) fn is_rules(word: &str) -> bool {
+    let names_family =
+        word.split_once(':').is_some_and(|(name, _)| Entry::named(Text::new(name.trim())).is_ok());
+    (is_file(word) || word.contains("->") || word.contains('→')) && !names_family
+}
+
+fn is_file(word: &str) -> bool {
+    word.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("game"))
+        && !word.contains("->")
+}
+
+/// The game that `word` gives, and the names of its parameters. `settings` override those.
+pub(crate) fn build(
+    word: Text<'_>,
+    files: &dyn Files,
+    settings: &[(String, i64)],
+) -> Result<(Game, Vec<String>)> {
+    let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
+    let text = file.as_ref().map_or(Text::new(word.as_str()), |file| file.text());
+    let (program, parameters) = read::program(text, settings)?;
+    let line: Arc<str> = program.line.as_str().into();
+    // A file's name would not say which settings apply.
+    let is_set = settings.iter().any(|(name, _)| parameters.contains(name));
+    let name = if file.is_some() && !is_set { word.as_str().into() } else { line.clone() };
+    let game = match recognise::recognise(&program) {
+        Some(Known::Subtraction(amounts)) => Game::new(name, Heaps(Subtract(amounts))),
+        Some(Known::AllBut(exceptions)) => Game::new(name, Heaps(AllBut(exceptions))),
+        Some(Known::Code(code)) => Game::new(name, Heaps(TakeAndBreak(code))),
+        Some(Known::Grundy) => Game::new(name, Heaps(Grundy)),
+        None => Game::new(name, Custom(Arc::new(program))),
+    };
+    Ok((Game { identity: line, ..game }, parameters))
+}
+
+struct Custom(Arc<Program>);
+
+impl Custom {
+    fn tables<'a>(&self, cache: &'a mut Option<Tables>) -> &'a mut Tables {
+        cache.get_or_insert_with(|| Tables::new(&self.0, Arch::new()))
+    }
+
+    /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
+    /// within one copy: its parts as [`Event::Move`] has them, or `None` for `win`.
+    fn options(
+        &self,
+        part: &Part,
+        budget: &Budget,
+        mut test: impl FnMut(Option<&[i64]>) -> Result<bool>,
+        mut keep: impl FnMut(Vec<Part>) -> Result<()>,
+    ) -> Result<()> {
+        let Part::Live(state, copies) = part else { return Ok(()) };
+        let (mut meter, mut lease, mut bytes) = (budget.meter(), Lease::default(), 0);
+        let mut listed = HashSet::new();
+        self.0.walk(state, |event| {
+            let left = match event {
+                Event::Turn => return meter.spend(16).and(GO_ON),
+                Event::Win => None,
+                Event::Move(left) => Some(left),
+            };
+            if !test(left)? {
+                return GO_ON;
+            }
+            let mut option = Vec::from_iter(left.is_none().then_some(Part::Won));
+            for part in left.unwrap_or_default().chunks(state.len() + 1) {
+                Part::push(&mut option, &part[..state.len()], part[state.len()]);
+            }
+            Part::push(&mut option, state, copies - 1);
+            option.sort_unstable();
+            if listed.insert(option.clone()) {
+                bytes += 112 + option.len() * (size_of::<Part>() + self.heap_bytes(part));
+                lease.resize(budget, bytes)?;
+                keep(option)?;
+            }
+            GO_ON
+        })
+    }
+
+    fn refuse_misere_wins(&self, convention: Convention) -> Result<()> {
+        match convention == Convention::Misere && self.0.can_win() {
+            true => Err(Error::input("rules with `win` are for normal play only")
+                .with_hint("if a move loses at once, leave that move out of the rules")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The value of `copies` copies of a part, for a number of them other than 0.
+fn times(value: Value, copies: i64) -> Value {
+    if copies % 2 == 1 { value } else { value.plus(&value) }
+}
+
+impl Ruleset for Custom {
+    type Position = Part;
+
+    fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()> {
+        let budget = moves.budget().clone();
+        self.options(part, &budget, |_| Ok(true), |option| moves.push_sum(option))
+    }
+
+    fn heap_bytes(&self, part: &Part) -> usize {
+        match part {
+            Part::Live(state, _) if state.spilled() => 8 * state.len(),
+            _ => 0,
+        }
+    }
+}
+
+impl Family for Custom {
+    type Cache = Option<Tables>;
+
+    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
+        words::read(&self.0, words, end)
+    }
+
+    fn words(&self, parts: &[Part]) -> Vec<String> {
+        words::write(parts)
+    }
+
+    fn traits(&self) -> Traits {
+        let arity = self.0.arity();
+        Traits {
+            width: (arity > 1).then_some(arity),
+            grid: arity == 2,
+            keeps_commas: arity > 1,
+            can_win: self.0.can_win(),
+            ..Traits::default()
+        }
+    }
+
+    fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
+        if step.to.contains(&Part::Won) {
+            let place = if parts.len() > 1 {
+                format!(" in part {}", step.index + 1)
+            } else {
+                String::new()
+            };
+            return Description::new(format!("win at once{place}"));
+        }
+        if let (Part::Live(from, 1), [Part::Live(to, 1)]) = (&parts[step.index], &step.to[..])
+            && let ([from], [to]) = (&from[..], &to[..])
+            && to < from
+        {
+            return Description::take(step.index, &Nat::new(from.abs_diff(*to)));
+        }
+        let to = listing(&words::write(&step.to), " ");
+        Description::new(match parts.len() {
+            1 => format!("move to {to}"),
+            _ if step.to.is_empty() => format!("remove part {}", step.index + 1),
+            _ => format!("turn part {} into {to}", step.index + 1),
+        })
+    }
+
+    /// In misère play, a lone part of rules that never split needs only a table of outcomes.
+    fn decide(
+        &self,
+        parts: &[Part],
+        query: Query,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<Option<Verdict<Part>>> {
+        self.refuse_misere_wins(query.convention)?;
+        let ([part @ Part::Live(state, 1)], Convention::Misere, false) =
+            (parts, query.convention, self.0.splits())
+        else {
+            return Ok(None);
+        };
+        let tables = self.tables(cx.cache);
+        let mut cell = |state: &[i64]| tables.cell(state, Convention::Misere, cx.budget);
+        let Some(own) = cell(state)? else { return Ok(None) };
+        let mut winning = Found::new(query.moves);
+        if own > 0 && query.moves > 0 {
+            let is_lost = |left: Option<&[i64]>| match left.and_then(|left| left.get(..state.len()))
+            {
+                Some(next) => Ok(cell(next)? == Some(0)),
+                None => Ok(false),
+            };
+            self.options(part, cx.budget, is_lost, |to| {
+                winning.add(|| Step { index: 0, to });
+                Ok(())
+            })?;
+        }
+        Ok(Some(Verdict {
+            outcome: Outcome::lost_if(own == 0),
+            value: None,
+            winning,
+            method: "table",
+        }))
+    }
+
+    fn value(
+        &self,
+        part: &Part,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<Option<(Value, &'static str)>> {
+        let Part::Live(state, copies) = part else { return Ok(Some((Value::ZERO, "table"))) };
+        let (value, method) = self.tables(cx.cache).value(state, cx.budget)?;
+        Ok(Some((times(value, *copies), method)))
+    }
+
+    /// A `win` counts as a move to every value.
+    fn moves_to(
+        &self,
+        part: &Part,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<Option<Options<Part>>> {
+        let (tables, mut found) = (self.tables(cx.cache), Found::new(limit));
+        let Part::Live(state, copies) = part else { return Ok(Some(found)) };
+        let others = match copies {
+            1 => Value::ZERO,
+            _ => times(tables.value(state, cx.budget)?.0, copies - 1),
+        };
+        let target = target.plus(&others).to_u64();
+        let has_value = |left: Option<&[i64]>| {
+            let (Some(left), Some(mut rest)) = (left, target) else { return Ok(left.is_none()) };
+            for part in left.chunks(state.len() + 1) {
+                let (part, copies) = (&part[..state.len()], part[state.len()]);
+                let value = match tables.known(part) {
+                    Some(value) => Some(value.into()),
+                    None => tables.value(part, cx.budget)?.0.to_u64(),
+                };
+                let Some(value) = value else { return Ok(false) };
+                rest ^= value * (copies as u64 % 2);
+            }
+            Ok(rest == 0)
+        };
+        self.options(part, cx.budget, has_value, |to| {
+            found.add(|| to);
+            Ok(())
+        })?;
+        found.moves.sort_by_key(|to| !to.contains(&Part::Won));
+        Ok(Some(found))
+    }
+
+    fn ends_game(&self, part: &Part) -> bool {
+        *part == Part::Won
+    }
+
+    fn circles(
+        &self,
+        part: &Part,
+        convention: Convention,
+        cx: &mut Context<'_, Self>,
+    ) -> Result<bool> {
+        self.refuse_misere_wins(convention)?;
+        let Part::Live(state, _) = part else { return Ok(false) };
+        let convention = if self.0.splits() { Convention::Normal } else { convention };
+        Ok(self.tables(cx.cache).cell(state, convention, cx.budget)?.is_none())
+    }
+
+    fn headway(&self, part: &Part, to: &[Part], cx: &mut Context<'_, Self>) -> Result<Headway> {
+        let Part::Live(state, _) = part else { return Ok(Headway::default()) };
+        let next = if let [Part::Live(next, _)] = to { Some(&next[..]) } else { None };
+        self.tables(cx.cache).headway(state, next, cx.budget)
+    }
+
+    fn explain(
+        &self,
+        _: &[Part],
+        _: Query,
+        _: &mut Context<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        out.say(
+            "In misère play a player with no move wins. Working back from there through every state that \
+             play can reach, a state with moves is won exactly when one of them leads to a lost state.",
+        );
+        Ok(())
+    }
+
+    fn explain_value(
+        &self,
+        _: &Part,
+        _: &mut Context<'_, Self>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        if self.0.can_win() {
+            out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
+        }
+        Ok(())
+    }
+
+    fn table(&self, instructions: Instructions) -> Option<Table> {
+        (self.0.arity() == 1).then(|| Table::new(Tables::new(&self.0, arch(instructions))))
+    }
+
+    fn word_value(&self, heap: u64, cache: &Option<Tables>) -> Option<u64> {
+        let heap = i64::try_from(heap).ok().filter(|_| self.0.arity() == 1)?;
+        cache.as_ref()?.known(&[heap]).map(u64::from)
+    }
+}
+
+fn arch(instructions: Instructions) -> Arch {
+    match instructions.resolve() {
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx2 => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+        Instructions::Portable => Arch::Scalar,
+        _ => Arch::new(),
+    }
+}

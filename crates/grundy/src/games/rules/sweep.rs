@@ -1,0 +1,285 @@
+//! Values the states of a [`Grid`] from the bottom up, a block of neighbours at a time.
+//!
+//! Which states a move leads to does not depend on any value. So each turn of each loop is
+//! evaluated once for the whole block, one state a lane, and yields a *row*: one option for each
+//! lane. In most rules a row reads a slice of the grid, and its values go into the lanes' sets
+//! with vector instructions. A row that reads the block itself waits for [`Tally::settle`].
+//!
+//! A lane is spoilt, and its state left unknown, if it meets a fault or an unknown option.
+
+use std::ops::{ControlFlow, Range};
+
+use pulp::Arch;
+use smallvec::SmallVec;
+
+use super::grid::{self, Grid, UNKNOWN};
+use super::lanes::{Active, Lanes, Machine, WIDTH};
+use super::program::{Clause, Flow, GO_ON, Program, STOP, Sequence, Step, Target};
+use super::sequences::Source;
+use super::tally::Tally;
+use crate::budget::Meter;
+use crate::expr::{Binary, Expr};
+use crate::{Budget, Convention, Result};
+
+/// If the grid's rows are shorter than this, a block runs across several.
+const NARROW: usize = 24;
+
+pub(super) struct Sweep {
+    convention: Convention,
+    machine: Box<Machine>,
+    tally: Box<Tally>,
+    /// The lanes in a block. It is halved whenever too many rows have to wait.
+    width: usize,
+}
+
+impl Sweep {
+    pub(super) fn new(convention: Convention, arch: Arch) -> Self {
+        let (machine, tally) = (Box::new(Machine::new(arch)), Box::new(Tally::new(arch)));
+        Self { convention, machine, tally, width: WIDTH }
+    }
+
+    /// Goes on from where the last sweep stopped.
+    pub(super) fn run(
+        &mut self,
+        program: &Program,
+        grid: &mut Grid,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (mut meter, row) = (budget.meter(), grid.sides[program.arity() - 1] as usize);
+        while grid.swept < grid.len() && grid.bits < Tally::MAX_VALUE {
+            let start = grid.swept;
+            let room = if row < NARROW { grid.len() - start } else { row - start % row };
+            let cells = start..start + room.div_ceil(room.div_ceil(self.width));
+            meter.spend(cells.len())?;
+            if grid.cells[cells.clone()].iter().any(|&cell| cell >= UNKNOWN) {
+                self.tally.start(cells.clone(), grid, budget)?;
+                let Self { convention, machine, tally, .. } = self;
+                let (convention, meter, turns) = (*convention, &mut meter, 0);
+                Block { program, grid, convention, machine, tally, meter, turns }.run(&cells)?;
+                if self.tally.is_full() && self.width > 1 {
+                    self.width /= 2;
+                    continue;
+                }
+                self.tally.settle(grid, &self.machine.spoilt, self.convention);
+            }
+            grid.swept = cells.end;
+            if start >> 12 != cells.end >> 12 && program.arity() > 1 {
+                budget.report("positions", cells.end as u64, Some(grid.len() as u64));
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Block<'a, 'b> {
+    program: &'a Program,
+    grid: &'a Grid,
+    convention: Convention,
+    machine: &'a mut Machine,
+    tally: &'a mut Tally,
+    meter: &'a mut Meter<'b>,
+    turns: usize,
+}
+
+impl Block<'_, '_> {
+    fn run(&mut self, cells: &Range<usize>) -> Result<()> {
+        let all = Active { start: 0, end: cells.len(), mask: None };
+        self.enter(cells.start, all);
+        let base = self.machine.top;
+        for clause in &self.program.clauses {
+            self.machine.top = base;
+            if self.from(clause, 0, all)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets the variables to the states from cell `start` on.
+    fn enter(&mut self, start: usize, all: Active) {
+        let (machine, sides) = (&mut *self.machine, &self.grid.sides);
+        (machine.top, machine.spoilt) = (0, [false; WIDTH]);
+        machine.variables.clear();
+        let (state, last) = (self.grid.state(start), sides.len() - 1);
+        if state[last] + all.end as i64 <= sides[last] {
+            machine.variables.extend(state[..last].iter().map(|&number| Lanes::Same(number)));
+            return machine.variables.push(Lanes::Line { first: state[last], step: 1 });
+        }
+        let mut rest = Lanes::Line { first: start as i64, step: 1 };
+        for &side in sides[1..].iter().rev() {
+            let number = machine.binary(Binary::Remainder, rest, Lanes::Same(side), all);
+            machine.variables.push(number);
+            rest = machine.binary(Binary::Divide, rest, Lanes::Same(side), all);
+        }
+        machine.variables.push(rest);
+        machine.variables.reverse();
+    }
+
+    /// Runs `clause` from step number `at` on. It stops if the block is not worth finishing.
+    fn from(&mut self, clause: &Clause, at: usize, active: Active) -> Flow {
+        match clause.steps.get(at) {
+            None => {
+                match &clause.result {
+                    Some(targets) => drop(self.finish(targets, active)),
+                    None => self.tally.win(self.machine, active),
+                }
+                GO_ON
+            }
+            Some(Step::If(condition)) => match self.machine.filter(condition, active) {
+                Some(rest) => self.from(clause, at + 1, rest),
+                None => GO_ON,
+            },
+            Some(Step::For(Sequence::Range(ends))) => self.range(clause, at, ends, active),
+            Some(Step::For(Sequence::List(items))) => {
+                let items: SmallVec<[Lanes; 8]> =
+                    items.iter().map(|item| self.machine.evaluate(item, active)).collect();
+                self.each(clause, at, |_, turn| Some((active, *items.get(turn)?)))
+            }
+            Some(Step::For(Sequence::Of(Source::Primes, argument))) => {
+                let bound = self.machine.evaluate(argument, active);
+                let Ok(sieve) = self.program.primes.up_to(bound.bounds(active).1) else {
+                    self.machine.spoil(active);
+                    return GO_ON;
+                };
+                let mut primes = sieve.primes_from(2).map(|prime| prime as i64);
+                self.each(clause, at, |machine, _| {
+                    let prime = primes.next()?;
+                    Some((machine.at_least(active, bound, prime)?, Lanes::Same(prime)))
+                })
+            }
+            Some(Step::For(Sequence::Of(source, argument))) => {
+                let argument = self.machine.evaluate(argument, active);
+                self.lists(clause, at, *source, argument, active)
+            }
+        }
+    }
+
+    fn range(&mut self, clause: &Clause, at: usize, ends: &[Expr; 3], active: Active) -> Flow {
+        let [first, bound, step] = ends.each_ref().map(|end| self.machine.evaluate(end, active));
+        let mut last_turn = self.machine.binary(Binary::Subtract, bound, first, active);
+        if !matches!(step, Lanes::Same(1)) {
+            last_turn = self.machine.binary(Binary::Divide, last_turn, step, active);
+        }
+        self.each(clause, at, |machine, turn| {
+            let rest = machine.at_least(active, last_turn, turn as i64)?;
+            let gone = machine.binary(Binary::Multiply, step, Lanes::Same(turn as i64), rest);
+            Some((rest, machine.binary(Binary::Add, first, gone, rest)))
+        })
+    }
+
+    /// A loop over a list that differs from lane to lane.
+    fn lists(&mut self, clause: &Clause, at: usize, of: Source, n: Lanes, active: Active) -> Flow {
+        let (mut own, mut items) = (Vec::new(), Vec::new());
+        if let Lanes::Same(n) = n {
+            of.list(n, &mut own);
+            return self.each(clause, at, |_, turn| Some((active, Lanes::Same(*own.get(turn)?))));
+        }
+        let mut starts = [0; WIDTH + 1];
+        match n {
+            Lanes::Line { first, step: 1 } if of.sieves(n.bounds(active)) => {
+                let numbers = first + active.start as i64..first + active.end as i64;
+                self.meter.spend(numbers.end.isqrt() as usize)?;
+                of.sieve(numbers, &mut items, &mut starts[active.start..=active.end]);
+            }
+            _ => {
+                for lane in active.span() {
+                    if self.machine.is_active(active, lane) {
+                        of.list(self.machine.get(n, lane), &mut own);
+                        self.meter.spend(256 + own.len())?;
+                        items.extend_from_slice(&own);
+                    }
+                    starts[lane + 1] = items.len();
+                }
+            }
+        }
+        let at_lengths = self.machine.fresh();
+        for lane in active.span() {
+            self.machine.columns[at_lengths].0[lane] = (starts[lane + 1] - starts[lane]) as i64;
+        }
+        let lengths = &self.machine.columns[at_lengths].0[active.span()];
+        let high = lengths.iter().copied().max().unwrap_or(0);
+        let lengths = Lanes::Column { at: at_lengths, low: 0, high };
+        let low = items.iter().copied().min().unwrap_or(0);
+        let high = items.iter().copied().max().unwrap_or(0);
+        self.each(clause, at, |machine, turn| {
+            let (rest, at) = (machine.at_least(active, lengths, turn as i64 + 1)?, machine.fresh());
+            for (item, &start) in
+                machine.columns[at].0[rest.span()].iter_mut().zip(&starts[rest.span()])
+            {
+                *item = items[(start + turn).min(items.len() - 1)];
+            }
+            Some((rest, Lanes::Column { at, low, high }))
+        })
+    }
+
+    /// Runs the rest of `clause` for each item that `next` gives, in the lanes that have one.
+    #[inline]
+    fn each(
+        &mut self,
+        clause: &Clause,
+        at: usize,
+        mut next: impl FnMut(&mut Machine, usize) -> Option<(Active, Lanes)>,
+    ) -> Flow {
+        let base = self.machine.top;
+        for turn in 0.. {
+            self.machine.top = base;
+            let Some((active, item)) = next(self.machine, turn) else { break };
+            self.meter.spend(64)?;
+            self.turns += 1;
+            if self.turns.is_multiple_of(64) && self.tally.is_hopeless(&self.machine.spoilt) {
+                return STOP;
+            }
+            self.machine.variables.push(item);
+            if let ControlFlow::Break(()) = self.from(clause, at + 1, active)? {
+                return STOP;
+            }
+            self.machine.variables.pop();
+        }
+        GO_ON
+    }
+
+    /// Hands the row for `targets` to the tally. It is `None` if it is a move in no lane.
+    fn finish(&mut self, targets: &[Target], mut active: Active) -> Option<()> {
+        let (machine, sides) = (&mut *self.machine, &self.grid.sides[..]);
+        // As in the plain walk, a result is evaluated in full before its signs are looked at.
+        let mut numbers = SmallVec::<[Lanes; 8]>::new();
+        for Target { state, copies } in targets {
+            for expr in state.iter().chain(copies) {
+                numbers.push(machine.evaluate(expr, active));
+            }
+        }
+        for &number in &numbers {
+            active = machine.at_least(active, number, 0)?;
+        }
+        let (mut indices, mut rest) = (SmallVec::<[Lanes; 4]>::new(), &numbers[..]);
+        let blank = Lanes::Same(self.grid.len() as i64);
+        for Target { copies, .. } in targets {
+            let (state, after) = rest.split_at(sides.len());
+            let copies = copies.as_ref().map(|_| after[0]);
+            rest = &after[usize::from(copies.is_some())..];
+            let mut index = state[0];
+            for (place, (&number, &side)) in state.iter().zip(sides).enumerate() {
+                if let Some(outside) = machine.at_least(active, number, side) {
+                    machine.spoil(outside);
+                }
+                if place > 0 {
+                    index = machine.binary(Binary::Multiply, index, Lanes::Same(side), active);
+                    index = machine.binary(Binary::Add, index, number, active);
+                }
+            }
+            let Some(copies) = copies else {
+                indices.push(index);
+                continue;
+            };
+            // An odd number of copies is as good as one, and an even number as two.
+            let Some(some) = machine.at_least(active, copies, 1) else { continue };
+            let odd = machine.binary(Binary::And, copies, Lanes::Same(1), some);
+            for lanes in [Some(some), machine.narrow(some, odd, false)].into_iter().flatten() {
+                indices.push(machine.merge(Some((lanes, index)), blank, active));
+            }
+        }
+        let none = if targets.is_empty() { grid::empty(self.convention) } else { 0 };
+        self.tally.add(self.grid, machine, none, &indices, active);
+        Some(())
+    }
+}

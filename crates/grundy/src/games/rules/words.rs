@@ -1,0 +1,106 @@
+//! The words of a position: `17`, `5,7`, `5x100` for copies, `none` and `won`.
+
+use super::program::{Program, State};
+use crate::Result;
+use crate::number::parse;
+use crate::text::Text;
+
+/// The word for a position with no parts.
+const NONE: &str = "none";
+/// The word for what a `win` leaves.
+const WON: &str = "won";
+/// More copies than this are kept as one part.
+const WRITTEN_OUT: i64 = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) enum Part {
+    /// A state and how many copies of it there are, which is at least 1.
+    Live(State, i64),
+    /// The last move was a `win`, so the whole game is over.
+    Won,
+}
+
+impl Part {
+    /// Appends `copies` copies of `state`.
+    pub(super) fn push(parts: &mut Vec<Self>, state: &[i64], copies: i64) {
+        let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
+        parts.extend((0..count).map(|_| Self::Live(State::from_slice(state), each)));
+    }
+}
+
+pub(super) fn spell(state: &[i64]) -> String {
+    state.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+}
+
+pub(super) fn write(parts: &[Part]) -> Vec<String> {
+    let word = |part: &Part| match part {
+        Part::Live(state, 1) => spell(state),
+        Part::Live(state, copies) => format!("{}x{copies}", spell(state)),
+        Part::Won => WON.to_owned(),
+    };
+    if parts.is_empty() { vec![NONE.to_owned()] } else { parts.iter().map(word).collect() }
+}
+
+/// The numbers of a state may also be separate words, as a judge's input has them.
+pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
+    let arity = program.arity();
+    let advice = match arity {
+        1 => "give a number for each part, such as `17` or `3 4 5`".to_owned(),
+        _ => format!("give each part as `{}`, with numbers", program.names.join(",")),
+    };
+    if words.is_empty() {
+        return Err(end.error("the position is missing").with_hint(advice));
+    }
+    let (mut parts, mut state) = (Vec::new(), State::new());
+    for &word in words {
+        if state.is_empty() && word.eq_ignore_ascii_case(NONE) {
+            continue;
+        }
+        if state.is_empty() && program.can_win() && word.eq_ignore_ascii_case(WON) {
+            parts.push(Part::Won);
+            continue;
+        }
+        let repeated = word.split_once("x").filter(|_| program.repeats());
+        let (numbers, copies) = repeated.map_or((word, None), |(a, b)| (a, Some(b)));
+        let had = state.len();
+        for piece in pieces(numbers, arity) {
+            state.push(number(piece)?);
+        }
+        // A word of several numbers, or with copies, must end a state.
+        let must_end = state.len() > had + 1 && !word.ends_with(',') || copies.is_some();
+        if state.len() > arity || state.len() < arity && must_end {
+            let message = format!("a state has {arity} numbers, but this one has {}", state.len());
+            return Err(word.error(message).with_hint(advice));
+        }
+        if state.len() == arity {
+            Part::push(&mut parts, &std::mem::take(&mut state), copies.map_or(Ok(1), number)?);
+        }
+    }
+    match state.len() {
+        0 => Ok(parts),
+        len => Err(end
+            .error(format!("a state has {arity} numbers, but the last one has {len}"))
+            .with_hint(advice)),
+    }
+}
+
+/// The numbers in a word such as `(5,7)`, leaving alone the parentheses of one such as `2*(3+4)`.
+fn pieces(word: Text<'_>, arity: usize) -> impl Iterator<Item = Text<'_>> {
+    let bare = move |piece| {
+        let piece: Text<'_> = piece;
+        match piece.matches('(').count().cmp(&piece.matches(')').count()) {
+            std::cmp::Ordering::Greater if arity > 1 && piece.starts_with('(') => piece.slice(1..),
+            std::cmp::Ordering::Less if arity > 1 && piece.ends_with(')') => {
+                piece.slice(..piece.len() - 1)
+            }
+            _ => piece,
+        }
+    };
+    word.pieces(|c| matches!(c, ',' | ';' | '[' | ']' | '"')).map(bare).filter(|p| !p.is_empty())
+}
+
+fn number(word: Text<'_>) -> Result<i64> {
+    parse::natural(word)?.to_u64().and_then(|number| number.try_into().ok()).ok_or_else(|| {
+        word.error(format!("{} is too large: the numbers of rules are below 2^63", word.quoted()))
+    })
+}
