@@ -237,7 +237,7 @@ impl Tally {
         let is_known = self
             .each_waiting(&grid.cells, lane, |cell| slots[(cell as usize).min(bound + 1)] = stamp);
         let mut mex = 0;
-        while is_known {
+        loop {
             let word = self.seen.get(mex / 32).map_or(0, |row| row.0[lane]);
             match (word >> (mex % 32)).trailing_ones() {
                 0 if stamps[mex] == stamp => mex += 1,
