@@ -38,13 +38,32 @@ pub struct Reading {
     /// Set a parameter that the rules declare with `let`
     #[arg(long = "let", value_name = "NAME=VALUE", value_parser = setting)]
     settings: Vec<(String, i64)>,
+    /// What the first line of an edge list is, where the file leaves doubt
+    #[arg(long, value_enum, value_name = "KIND")]
+    first_line: Option<FirstLine>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FirstLine {
+    /// A judge's `n m`: the numbers of vertices and of edges
+    Counts,
+    /// The names of the columns
+    Header,
+    /// An edge like any other
+    Edge,
 }
 
 impl Reading {
     pub fn notation(&self) -> Result<Notation> {
+        let first_line = match self.first_line {
+            None => grundy::FirstLine::Auto,
+            Some(FirstLine::Counts) => grundy::FirstLine::Counts,
+            Some(FirstLine::Header) => grundy::FirstLine::Header,
+            Some(FirstLine::Edge) => grundy::FirstLine::Edge,
+        };
         let define =
             |notation: Notation, (name, value): &(String, i64)| notation.define(name, *value);
-        Ok(self.settings.iter().fold(Notation::new().allow_files(), define))
+        Ok(self.settings.iter().fold(Notation::new().allow_files().first_line(first_line), define))
     }
 }
 

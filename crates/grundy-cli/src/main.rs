@@ -38,12 +38,16 @@ enum Command {
     Solve(commands::solve::Args),
     /// Answer many positions from a file or standard input, one answer a line
     Batch(commands::batch::Args),
-    /// List the values of single heaps, or the grid of a two-heap game
+    /// List the values of single heaps, the grid of a two-heap game, or the vertices of a graph
     Values(commands::values::Args),
     /// Find the period of a game's values, and prove it if a theorem can
     Period(commands::period::Args),
     /// Recheck a certificate
     Verify(commands::verify::Args),
+    /// Count the winning and losing positions among heaps in a range
+    Count(commands::count::Args),
+    /// Add, multiply and divide nimbers
+    Calc(commands::calc::Args),
     /// List the games, or give the rules of one
     Games(commands::games::Args),
     /// Print the completion script for a shell
@@ -60,6 +64,8 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Values(args) => commands::values::run(&args),
         Command::Period(args) => commands::period::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
+        Command::Count(args) => commands::count::run(&args),
+        Command::Calc(args) => commands::calc::run(&args),
         Command::Games(args) => commands::games::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -17,7 +17,9 @@
 
 mod batch;
 mod budget;
+mod calc;
 mod certificate;
+mod count;
 mod engine;
 mod error;
 mod explanation;
@@ -30,15 +32,19 @@ mod solve;
 #[cfg(test)]
 mod testing;
 mod text;
+mod vertices;
 
 pub use batch::{Batch, Ending, Layout};
 pub use budget::{Budget, Progress};
+pub use calc::calc;
 pub use certificate::Certificate;
+pub use count::{Count, CountOptions, count};
 pub use engine::kernel::Instructions;
 pub use engine::ruleset::{Moves, Ruleset};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use explanation::{Block, Explanation};
 pub use games::catalogue::Entry;
+pub use games::edges::FirstLine;
 pub use games::{Game, Position};
 pub use notation::Notation;
 pub use notation::decode::read_text;
@@ -46,3 +52,4 @@ pub use num_bigint::BigUint;
 pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};
 pub use sequence::{NearPeriod, Periodicity, Sequence, Sparseness, Status, Summary};
 pub use solve::{Answer, Move, Options, Solver, solve};
+pub use vertices::{Vertex, Vertices};

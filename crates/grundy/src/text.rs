@@ -14,13 +14,11 @@ pub(crate) struct Text<'a> {
 }
 
 /// The name and the text of a file.
-#[allow(dead_code)]
 pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) text: String,
 }
 
-#[allow(dead_code)]
 impl Source {
     /// The whole file. Errors about any piece of it name the file and the line.
     pub(crate) fn text(&self) -> Text<'_> {

@@ -1,6 +1,8 @@
 //! One module a command, each with its `Args` and its `run`.
 
 pub mod batch;
+pub mod calc;
+pub mod count;
 pub mod games;
 pub mod period;
 pub mod solve;

@@ -3,7 +3,9 @@
 mod batch;
 mod certificates;
 mod checkpoints;
+mod counting;
 mod docs;
+mod graphs;
 mod solve;
 mod values;
 

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
+use super::edges::FirstLine;
 use super::{
-    Game, all_but, dynamic, grundy, hex, imitation, lasker, moore, nim, octal, pilesize, plainim,
-    rules, staircase, subtract, wythoff,
+    Game, all_but, dynamic, graph, grundy, hackenbush, hex, imitation, lasker, moore, nim, octal,
+    pilesize, plainim, rules, staircase, subtract, wythoff,
 };
 use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
@@ -32,6 +33,8 @@ static CATALOGUE: &[Entry] = &[
     dynamic::TWO_PILE_GAP,
     imitation::ENTRY,
     hex::ENTRY,
+    graph::ENTRY,
+    hackenbush::ENTRY,
     rules::ENTRY,
 ];
 
@@ -88,6 +91,7 @@ pub(crate) struct Request<'a> {
     /// What follows the first colon.
     pub(crate) parameter: Option<Text<'a>>,
     pub(crate) files: &'a dyn Files,
+    pub(crate) first_line: FirstLine,
 }
 
 /// The only way by which a game reads a file.
@@ -112,7 +116,6 @@ impl<'a> Request<'a> {
     }
 
     /// The file that the parameter names, of at most `limit` bytes.
-    #[allow(dead_code)]
     pub(crate) fn file(&self, limit: u64) -> Result<Source> {
         self.files.read(self.required("a file's name")?, limit)
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::family::{
     Context, Description, Family, Form, Headway, Options, Query, Step, Traits, Verdict,
 };
+use super::graph::Board;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::Moves;
@@ -81,6 +82,7 @@ pub(crate) trait Rules: Send + Sync {
     fn is_small(&self, part: &Part) -> bool;
     fn ends_game(&self, part: &Part) -> bool;
     fn table(&self, instructions: Instructions) -> Option<Table>;
+    fn board(&self) -> Option<Arc<Board>>;
     fn form(&self) -> Option<Form>;
     fn session(self: Arc<Self>) -> Box<dyn Session>;
 }
@@ -168,6 +170,10 @@ impl<F: Family> Rules for Erased<F> {
 
     fn table(&self, instructions: Instructions) -> Option<Table> {
         self.0.table(instructions)
+    }
+
+    fn board(&self) -> Option<Arc<Board>> {
+        self.0.board()
     }
 
     fn form(&self) -> Option<Form> {

@@ -129,6 +129,11 @@ pub(crate) trait Family: Ruleset<Position: 'static> + Send + Sized + 'static {
         None
     }
 
+    /// The graph, if the game is played with tokens on one.
+    fn board(&self) -> Option<std::sync::Arc<super::graph::Board>> {
+        None
+    }
+
     /// The rules in a form that certificates and quotients can use, if they have one.
     fn form(&self) -> Option<Form> {
         None

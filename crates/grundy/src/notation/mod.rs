@@ -10,7 +10,7 @@ use crate::games::catalogue::{Entry, Request};
 use crate::games::{Game, Position, Term, octal, rules};
 use crate::number::parse;
 use crate::text::{Text, abridge, listing};
-use crate::{Error, Result};
+use crate::{Error, FirstLine, Result};
 
 /// The most games in one sum.
 const MAX_TERMS: usize = 1000;
@@ -27,6 +27,7 @@ const MAX_TERMS: usize = 1000;
 pub struct Notation {
     files: files::Shelf,
     settings: Vec<(String, i64)>,
+    first_line: FirstLine,
 }
 
 impl Notation {
@@ -47,6 +48,13 @@ impl Notation {
     pub fn define(mut self, name: &str, value: i64) -> Self {
         self.settings.push((name.to_owned(), value));
         self
+    }
+
+    /// Says what the first line of an edge list is, which settles whether `3 2` counts the
+    /// vertices and edges or is an edge itself.
+    #[must_use]
+    pub fn first_line(self, first_line: FirstLine) -> Self {
+        Self { first_line, ..self }
     }
 
     /// Reads a game's word.
@@ -98,7 +106,13 @@ impl Notation {
         let (name, parameter) =
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
         let entry = Entry::named(name.trim())?;
-        (entry.build)(&Request { entry, word, parameter, files: &self.files })
+        (entry.build)(&Request {
+            entry,
+            word,
+            parameter,
+            files: &self.files,
+            first_line: self.first_line,
+        })
     }
 
     fn read_sum<'a>(&self, mut words: Vec<Text<'a>>, end: Text<'a>) -> Result<Position> {

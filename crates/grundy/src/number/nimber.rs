@@ -1,20 +1,25 @@
 //! Nimbers: the values of finite impartial games.
 
 use std::fmt;
-use std::ops::Add;
+use std::ops::{Add, Mul};
 use std::str::FromStr;
 
 use num_bigint::BigUint;
 
+use super::field::Field;
 use super::{Nat, parse};
-use crate::Error;
 use crate::text::Text;
+use crate::{Budget, Error, Result};
 
-/// A nimber of any size. `+` is the nim sum.
+/// A nimber of any size. `+` is the nim sum and `*` is the nim product, which make a field.
+///
+/// Products of thousands of digits take a while; [`calc`](crate::calc) does them within a budget.
 ///
 /// ```
 /// use grundy::Nimber;
 /// assert_eq!(Nimber::from(3) + Nimber::from(5), Nimber::from(6));
+/// assert_eq!(Nimber::from(8) * Nimber::from(8), Nimber::from(13));
+/// assert_eq!(Nimber::from(13).sqrt(), Nimber::from(8));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Nimber(pub(crate) Nat);
@@ -36,6 +41,27 @@ impl Nimber {
     /// The value of a Nim heap of `size` counters.
     pub fn from_biguint(size: BigUint) -> Self {
         Self(size.into())
+    }
+
+    /// The nimber whose product with this one is 1, unless this is 0.
+    pub fn inverse(&self) -> Option<Self> {
+        (!self.0.is_zero()).then(|| Self::compute(|field| field.inverse(&self.0)))
+    }
+
+    /// The nim product of `exponent` copies of this nimber.
+    #[must_use]
+    pub fn pow(&self, exponent: impl Into<BigUint>) -> Self {
+        Self::compute(|field| field.power(&self.0, &exponent.into().into()))
+    }
+
+    /// The one nimber whose nim square is this one.
+    #[must_use]
+    pub fn sqrt(&self) -> Self {
+        Self::compute(|field| field.sqrt(&self.0))
+    }
+
+    fn compute(work: impl FnOnce(&mut Field<'_>) -> Result<Nat>) -> Self {
+        Self(work(&mut Field::new(&Budget::unlimited())).expect("only a budget stops arithmetic"))
     }
 }
 
@@ -59,6 +85,22 @@ impl Add for Nimber {
 
     fn add(self, other: Self) -> Self {
         &self + &other
+    }
+}
+
+impl Mul for &Nimber {
+    type Output = Nimber;
+
+    fn mul(self, other: Self) -> Nimber {
+        Nimber::compute(|field| field.product(&self.0, &other.0))
+    }
+}
+
+impl Mul for Nimber {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        &self * &other
     }
 }
 

@@ -3,6 +3,7 @@
 mod grid;
 mod list;
 mod summary;
+mod vertices;
 
 use std::io::IsTerminal;
 
@@ -15,9 +16,9 @@ use list::List;
 pub struct Args {
     /// A name, a code or rules; `grundy games` lists them
     game: String,
-    /// The last heap
+    /// The last heap; a graph needs none
     #[arg(long, value_name = "N", value_parser = args::number)]
-    to: BigUint,
+    to: Option<BigUint>,
     /// The first heap
     #[arg(long, value_name = "M", default_value = "0", value_parser = args::number)]
     from: BigUint,
@@ -69,10 +70,16 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
+    let game = args.reading.notation()?.game(&args.game)?;
+    if game.is_graph() {
+        return vertices::print(&game, args);
+    }
+    let missing =
+        || Error::input("the last heap is missing").with_hint("give it, as in `--to 100`");
     let job = Job {
-        game: args.reading.notation()?.game(&args.game)?,
+        game,
         from: &args.from,
-        to: &args.to,
+        to: args.to.as_ref().ok_or_else(missing)?,
         format: args.format()?,
         convention,
         outcomes: args.outcomes || convention == Convention::Misere,

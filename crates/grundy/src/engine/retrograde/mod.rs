@@ -35,7 +35,7 @@ impl Digraph {
     /// The most vertices, and the most edges.
     pub(crate) const LIMIT: usize = (1 << 31) - 1;
 
-    /// Both ends of every edge must be below `vertices`.
+    /// Every edge must start below `vertices`, and for any analysis end there too.
     pub(crate) fn from_edges(vertices: usize, edges: &[[u32; 2]]) -> Self {
         let mut starts = vec![0u32; vertices + 1];
         edges.iter().for_each(|&[from, _]| starts[from as usize] += 1);

@@ -1,0 +1,229 @@
+//! What may stand before the edges: a title and a header row, or a judge's line `n m`.
+
+use super::line::{Line, Style, is_empty, unquote};
+use super::names::{Names, number};
+use crate::text::Text;
+use crate::{Error, Result};
+
+/// The most vertices that a line of counts may declare beyond those that the edges name.
+const MAX_ISOLATED: u64 = 10_000_000;
+
+/// Words that name the two columns of a header row, alone or as the start or end of a name.
+const COLUMNS: [[&str; 2]; 12] = [
+    ["from", "to"],
+    ["source", "target"],
+    ["source", "dest"],
+    ["src", "dst"],
+    ["src", "dest"],
+    ["src", "tgt"],
+    ["origin", "dest"],
+    ["tail", "head"],
+    ["parent", "child"],
+    ["start", "end"],
+    ["node1", "node2"],
+    ["vertex1", "vertex2"],
+];
+
+/// What the first line of an edge list is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FirstLine {
+    /// Whatever the rest of the file shows it to be. If that leaves doubt, the file is refused.
+    #[default]
+    Auto,
+    /// The numbers of vertices and of edges, `n m`, or of vertices alone.
+    Counts,
+    /// The names of the columns.
+    Header,
+    /// An edge like any other.
+    Edge,
+}
+
+/// A first line that is held back until the rest has been read.
+pub(super) enum Heading<'a> {
+    /// The line holds the columns' names, unless it turns out to be the edge `maybe`.
+    Header {
+        columns: Columns,
+        maybe: Option<[&'a str; 2]>,
+        is_named: bool,
+    },
+    Counts(Counts<'a>),
+}
+
+/// Where an edge's ends stand in a row.
+#[derive(Clone, Copy)]
+pub(super) struct Columns {
+    pub(super) ends: [usize; 2],
+    /// Whether there are other columns, so that empty fields must keep their places.
+    pub(super) is_wide: bool,
+}
+
+pub(super) struct Counts<'a> {
+    line: Text<'a>,
+    fields: [&'a str; 2],
+    vertices: u64,
+    edges: Option<u64>,
+    /// Whether the line cannot be an edge.
+    is_certain: bool,
+}
+
+/// The columns whose names say that they hold the two ends of an edge.
+fn named_columns(fields: &[&str]) -> Option<[usize; 2]> {
+    let simple = |field: &&str| unquote(field).to_lowercase().replace([' ', '_', '-', '.'], "");
+    let names: Vec<String> = fields.iter().take(100).map(simple).collect();
+    let is_filler = |rest: &str| {
+        let rest = rest.strip_suffix("id").unwrap_or(rest);
+        matches!(rest, "" | "node" | "vertex" | "state" | "name" | "position" | "ination")
+    };
+    let column = |word: &str| {
+        names.iter().position(|name| {
+            name.strip_prefix(word).or(name.strip_suffix(word)).is_some_and(is_filler)
+        })
+    };
+    COLUMNS.iter().find_map(|[from, to]| Some([column(from)?, column(to)?]))
+}
+
+impl<'a> Heading<'a> {
+    /// Looks at the first few lines. Returns the heading and how many lines it takes up.
+    pub(super) fn find(
+        file: Text<'a>,
+        lines: &[Line<'a>],
+        setting: FirstLine,
+    ) -> Result<Option<(Self, usize)>> {
+        let Some(top) = lines.first() else { return Ok(None) };
+        let at = lines.iter().position(|line| line.filled().len() != 1).unwrap_or(0);
+        Ok(match setting {
+            FirstLine::Edge => None,
+            FirstLine::Header => Some((Self::header(top, false), 1)),
+            FirstLine::Counts => {
+                let line = file.locate(top.text).trim();
+                let counts = Counts::new(line, &top.filled(), true).ok_or_else(|| {
+                    line.error("this line should hold the numbers of vertices and of edges")
+                })?;
+                Some((Self::Counts(counts), 1))
+            }
+            FirstLine::Auto => Self::below_title(lines).or_else(|| {
+                let (first, next) = (&lines[at], lines.get(at + 1));
+                let is_number = |field: &&str| number(&unquote(field)).is_some();
+                let fields = first.filled();
+                if fields.len() == 2 && fields.iter().all(is_number) {
+                    let differs = next.is_some_and(|next| next.filled().len() > 2);
+                    let counts = Counts::new(file.locate(first.text).trim(), &fields, differs)?;
+                    return Some((Self::Counts(counts), at + 1));
+                }
+                let next = next?.filled();
+                let heads_numbers = fields.len() == next.len()
+                    && !fields.iter().any(is_number)
+                    && next.get(..2)?.iter().all(is_number)
+                    && !fields[0].ends_with(':');
+                heads_numbers.then(|| (Self::header(first, at == 0), at + 1))
+            }),
+        })
+    }
+
+    /// A header row that names its columns, with nothing above it that could be an edge.
+    fn below_title(lines: &[Line<'a>]) -> Option<(Self, usize)> {
+        let at = lines.iter().take(8).position(|line| named_columns(&line.fields).is_some())?;
+        let style = lines[at].style;
+        let is_title = |line: &Line<'_>| match line.style {
+            Style::Arrows => false,
+            _ if line.style == style => line.filled().len() != lines[at].filled().len(),
+            _ => true,
+        };
+        // Under a title, only a table's header is sure enough.
+        let is_clear = at == 0 || (style != Style::Spaces && lines[..at].iter().all(is_title));
+        is_clear.then(|| (Self::header(&lines[at], at == 0), at + 1))
+    }
+
+    fn header(line: &Line<'a>, may_be_edge: bool) -> Self {
+        let filled = line.filled();
+        let is_wide = filled.len() > 2 || (line.fields.len() > 2 && is_empty(line.fields[0]));
+        let fields = if is_wide { &line.fields } else { &filled };
+        let named = named_columns(fields);
+        let mut places = (0..fields.len()).filter(|&at| !is_empty(fields[at]));
+        let ends = named.unwrap_or([places.next().unwrap_or(0), places.next().unwrap_or(1)]);
+        let maybe = <[&str; 2]>::try_from(&filled[..]).ok().filter(|_| may_be_edge && !is_wide);
+        Self::Header { columns: Columns { ends, is_wide }, maybe, is_named: named.is_some() }
+    }
+}
+
+impl<'a> Counts<'a> {
+    fn new(line: Text<'a>, fields: &[&'a str], is_certain: bool) -> Option<Self> {
+        let count = |field: &str| number(&unquote(field));
+        let (fields, edges) = match *fields {
+            [n] => ([n, n], None),
+            [n, m] => ([n, m], Some(count(m)?)),
+            _ => return None,
+        };
+        Some(Self { line, fields, vertices: count(fields[0])?, edges, is_certain })
+    }
+
+    pub(super) fn is_certain(&self) -> bool {
+        self.is_certain
+    }
+
+    /// Whether the line does hold the counts of the `edges` and `names` that follow it. If so, the
+    /// vertices that no edge names are added. `stands_out` if it is written unlike the edges.
+    pub(super) fn settle(&self, edges: u64, names: &mut Names, stands_out: bool) -> Result<bool> {
+        let (n, m) = (self.vertices, self.edges.unwrap_or(edges));
+        let numbers = names.numbers();
+        let first = u64::from(!numbers.as_ref().is_some_and(|numbers| numbers.contains(&0)));
+        let last = numbers.as_ref().map(|numbers| numbers.iter().copied().max().unwrap_or(0));
+        let holds_vertices = last.map_or(names.len() as u64 <= n, |last| last < n + first);
+        // As an edge, the line would leave a gap in the numbering, or join two strangers.
+        let is_odd_edge = match last {
+            Some(_) => m > n + 1,
+            None => self.fields.iter().all(|field| names.get(&unquote(field)).is_none()),
+        };
+        let claim = format!("{n} vertices and {m} edges");
+        let refuse = |message: String| Err(self.doubt(message));
+        match (self.is_certain, holds_vertices && m == edges) {
+            (true, true) => {}
+            (true, false) if m != edges => {
+                return refuse(format!(
+                    "this line promises {claim}, but the edges that follow number {edges}"
+                ));
+            }
+            (true, false) => {
+                return refuse(format!(
+                    "this line promises {claim}, but the edges name other vertices"
+                ));
+            }
+            (false, true) if m == 0 => return Ok(false),
+            (false, true) if is_odd_edge || stands_out => {}
+            (false, true) => {
+                return refuse(format!(
+                    "this line is ambiguous: it could give the counts, {claim}, or be an edge from {n} to {m}"
+                ));
+            }
+            (false, false)
+                if is_odd_edge
+                    && edges > 1
+                    && last.is_some_and(|last| last.abs_diff(n) <= 1)
+                    && holds_vertices =>
+            {
+                return refuse(format!(
+                    "this line seems to promise {claim}, but the edges that follow number {edges}"
+                ));
+            }
+            (false, false) => return Ok(false),
+        }
+        if last.is_some() {
+            if n > names.len() as u64 + MAX_ISOLATED {
+                return Err(self
+                    .line
+                    .error(format!("at most {MAX_ISOLATED} vertices may have no edge")));
+            }
+            if n > names.len() as u64 {
+                (first..first + n).for_each(|vertex| _ = names.vertex(&vertex.to_string()));
+            }
+        }
+        Ok(true)
+    }
+
+    fn doubt(&self, message: String) -> Error {
+        self.line.error(message).with_hint(
+            "say what the line is with `--first-line counts` or `--first-line edge`, or skip it with `--first-line header`",
+        )
+    }
+}
