@@ -42,6 +42,8 @@ enum Command {
     Values(commands::values::Args),
     /// Find the period of a game's values, and prove it if a theorem can
     Period(commands::period::Args),
+    /// Compute the misère quotient of a game of heaps
+    Quotient(commands::quotient::Args),
     /// Recheck a certificate
     Verify(commands::verify::Args),
     /// Count the winning and losing positions among heaps in a range
@@ -63,6 +65,7 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Batch(args) => commands::batch::run(&args),
         Command::Values(args) => commands::values::run(&args),
         Command::Period(args) => commands::period::run(&args),
+        Command::Quotient(args) => commands::quotient::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
         Command::Count(args) => commands::count::run(&args),
         Command::Calc(args) => commands::calc::run(&args),

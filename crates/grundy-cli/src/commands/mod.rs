@@ -5,6 +5,7 @@ pub mod calc;
 pub mod count;
 pub mod games;
 pub mod period;
+pub mod quotient;
 pub mod solve;
 pub mod values;
 pub mod verify;

@@ -46,7 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
     if convention == Convention::Misere && !game.obeys_misere_nim_rule() {
         return Err(Error::input(format!("the values of `{game}` do not settle its misère play, so their period says nothing of it"))
-            .with_hint("`grundy values GAME --to N --misere` lists the misère outcomes of single heaps"));
+            .with_hint("`grundy quotient` finds the period of misère play"));
     }
     let destination = args.certificate.as_deref().map(Destination::new).transpose()?;
     let mut sequence = args.computing.open(&game, &budget)?;

@@ -13,26 +13,26 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_grundy");
+const BINARY: &str = env!("CARGO_BIN_EXE_grundy");
 
-pub fn root() -> PathBuf {
+fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-pub struct Run {
-    pub status: i32,
-    pub out: String,
-    pub err: String,
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
 }
 
 /// The command `grundy line` in the repository's root. Quotes work as in a shell.
-pub fn command(line: &str) -> Command {
+fn command(line: &str) -> Command {
     let mut command = Command::new(BINARY);
     command.args(shlex::split(line).unwrap()).current_dir(root()).env_remove("CLICOLOR_FORCE");
     command
 }
 
-pub fn pipe(line: &str, input: impl AsRef<[u8]>) -> Run {
+fn pipe(line: &str, input: impl AsRef<[u8]>) -> Run {
     let mut child = command(line)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -51,26 +51,26 @@ pub fn pipe(line: &str, input: impl AsRef<[u8]>) -> Run {
     }
 }
 
-pub fn run(line: &str) -> Run {
+fn run(line: &str) -> Run {
     pipe(line, "")
 }
 
 impl Run {
     /// The output of a run that must have succeeded.
     #[track_caller]
-    pub fn ok(self) -> String {
+    fn ok(self) -> String {
         assert_eq!(self.status, 0, "{}", self.err);
         self.out
     }
 
     #[track_caller]
-    pub fn json(self) -> serde_json::Value {
+    fn json(self) -> serde_json::Value {
         serde_json::from_str(&self.ok()).unwrap()
     }
 
     /// Asserts the exit status, and that the error has `words` in it.
     #[track_caller]
-    pub fn fails(self, status: i32, words: &str) -> Self {
+    fn fails(self, status: i32, words: &str) -> Self {
         assert!(self.status == status && self.err.contains(words), "{}: {}", self.status, self.err);
         self
     }

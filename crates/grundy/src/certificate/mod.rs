@@ -2,10 +2,11 @@
 
 mod period;
 mod plain;
+mod quotient;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Error, ErrorKind, Result};
+use crate::{Budget, Error, ErrorKind, Game, Result};
 
 const FORMAT: &str = "grundy-certificate";
 const VERSION: u32 = 1;
@@ -35,6 +36,7 @@ pub struct Certificate {
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Claim {
     Period(period::Claim),
+    Quotient(quotient::Claim),
 }
 
 impl Certificate {
@@ -70,6 +72,7 @@ impl Certificate {
     pub fn verify(&self, budget: &Budget) -> Result<()> {
         match &self.claim {
             Claim::Period(claim) => claim.verify(budget),
+            Claim::Quotient(claim) => claim.verify(budget),
         }
     }
 }
@@ -79,8 +82,15 @@ impl std::fmt::Display for Certificate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.claim {
             Claim::Period(claim) => claim.fmt(f),
+            Claim::Quotient(claim) => claim.fmt(f),
         }
     }
+}
+
+/// Reads the game of a claim. It cannot name a file.
+fn game_of(word: &str) -> Result<Game> {
+    word.parse()
+        .map_err(|error: Error| refuted(format!("the game is malformed: {}", error.message())))
 }
 
 fn refuted(reason: impl Into<String>) -> Error {

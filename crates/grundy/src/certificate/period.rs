@@ -5,11 +5,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Certificate, plain, refuted, require};
+use super::{Certificate, game_of, plain, refuted, require};
 use crate::engine::period::{Period, saltus_test};
 use crate::engine::store::Store;
 use crate::games::family::Form;
-use crate::{Budget, Error, Game, Result, Sequence};
+use crate::{Budget, Error, Result, Sequence};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,13 +59,9 @@ impl Sequence {
                     self.game
                 ))
             })?;
-        let game = match form {
-            Some(Form::Code(code)) => code.to_string(),
-            _ => self.game.identity.to_string(),
-        };
         let values = (0..=law.last_read).map_while(|heap| self.get(heap));
         Ok(Certificate::new(super::Claim::Period(Claim {
-            game,
+            game: self.game.stored_name(),
             theorem,
             period: law.length,
             preperiod: law.start,
@@ -92,9 +88,7 @@ fn checksum(values: impl Iterator<Item = u64>, budget: &Budget) -> Result<String
 
 impl Claim {
     pub(super) fn verify(&self, budget: &Budget) -> Result<()> {
-        let game: Game = self.game.parse().map_err(|error: Error| {
-            refuted(format!("the game is malformed: {}", error.message()))
-        })?;
+        let game = game_of(&self.game)?;
         let form = game
             .rules
             .form()

@@ -8,6 +8,7 @@ use super::period::{self, Bounds, Period};
 use super::store::Store;
 use super::table::{Generator, Table};
 use super::wide::Wide;
+use crate::number::Nat;
 use crate::{Budget, Result};
 
 /// Digit k says what taking k counters may leave: bit i allows exactly i non-empty heaps.
@@ -55,6 +56,14 @@ impl Code {
     /// The most that can be taken from `heap` counters.
     pub(crate) fn most_from(&self, heap: usize) -> usize {
         if self.is_finite() { heap.min(self.longest_take()) } else { heap }
+    }
+
+    /// Each digit that applies to `heap`, with the counters that its move leaves.
+    pub(crate) fn digits_at<'a>(&'a self, heap: &'a Nat) -> impl Iterator<Item = (u8, Nat)> + 'a {
+        let takes = 0..=self.most_from(heap.at_most(usize::MAX));
+        takes
+            .map(move |take| (self.digit(take), heap - take as u64))
+            .filter(|&(digit, _)| digit != 0)
     }
 
     /// The most heaps that one move leaves, but at least 1.
@@ -126,6 +135,11 @@ impl Code {
             _ => Table::new(Wide::new(self.clone())),
         }
     }
+}
+
+/// Whether `digit` allows leaving `rest` counters unsplit.
+pub(crate) fn leaves_whole(digit: u8, rest: &Nat) -> bool {
+    digit & if rest.is_zero() { 1 } else { 2 } != 0
 }
 
 impl fmt::Display for Code {

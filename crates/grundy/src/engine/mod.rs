@@ -4,8 +4,10 @@ pub(crate) mod all_but;
 pub(crate) mod checkpoint;
 pub(crate) mod code;
 pub(crate) mod found;
+pub(crate) mod genus;
 pub(crate) mod kernel;
 pub(crate) mod period;
+pub(crate) mod quotient;
 #[allow(dead_code, unused_imports)]
 pub(crate) mod retrograde;
 pub(crate) mod ruleset;

@@ -21,6 +21,7 @@ mod pilesize;
 mod plainim;
 pub(crate) mod players;
 pub(crate) mod rules;
+mod single;
 mod staircase;
 mod subtract;
 mod theorem;

@@ -6,11 +6,10 @@ use super::catalogue::{Entry, Request};
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use crate::Result;
-use crate::engine::code::Code;
-use crate::engine::found::Found;
+use crate::engine::code::{Code, leaves_whole};
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::Moves;
-use crate::engine::splits;
+use crate::engine::splits::Goal;
 use crate::engine::table::Table;
 use crate::number::Nat;
 use crate::text::Text;
@@ -144,21 +143,6 @@ pub(crate) fn read(word: Text<'_>) -> Result<Code> {
 
 pub(super) struct TakeAndBreak(pub(super) Code);
 
-impl TakeAndBreak {
-    /// Each digit that applies to `heap`, with the counters that its move leaves.
-    fn digits<'a>(&'a self, heap: &'a Nat) -> impl Iterator<Item = (u8, Nat)> + 'a {
-        let takes = 0..=self.0.most_from(heap.at_most(usize::MAX));
-        takes
-            .map(move |take| (self.0.digit(take), heap - take as u64))
-            .filter(|&(digit, _)| digit != 0)
-    }
-}
-
-/// Whether `digit` allows leaving `rest` counters unsplit.
-fn leaves_whole(digit: u8, rest: &Nat) -> bool {
-    digit & if rest.is_zero() { 1 } else { 2 } != 0
-}
-
 /// Lists the splits of `total` into two heaps, the smaller of at most `most` counters.
 pub(super) fn push_pairs(total: &Nat, most: Nat, moves: &mut Moves<Nat>) -> Result<()> {
     Nat::ONE.up_to(most).try_for_each(|a| moves.push_sum([a.clone(), total - a]))
@@ -168,7 +152,7 @@ impl HeapRules for TakeAndBreak {
     type Extra = ();
 
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
-        for (digit, rest) in self.digits(heap) {
+        for (digit, rest) in self.0.digits_at(heap) {
             if leaves_whole(digit, &rest) {
                 moves.push(rest.clone())?;
             }
@@ -199,19 +183,7 @@ impl HeapRules for TakeAndBreak {
         limit: usize,
         cx: &mut HeapContext<'_, Self>,
     ) -> Result<Options<Nat>> {
-        let mut found = Found::new(limit);
-        for (digit, rest) in self.digits(heap) {
-            cx.budget.check()?;
-            if leaves_whole(digit, &rest) && cx.table.get(&rest) == *target {
-                found.add(|| vec![rest.clone()]);
-            }
-            for parts in (2..=3).filter(|parts| digit >> parts & 1 == 1) {
-                let splits =
-                    splits::with_value(cx.table, &rest, parts, target, found.room(), cx.budget)?;
-                found.absorb(splits, |split| split);
-            }
-        }
-        Ok(found)
+        Goal::Value(cx.table, target).options(&self.0, heap, limit, cx.budget)
     }
 
     fn misere_like_nim(&self) -> bool {
@@ -228,6 +200,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::engine::splits;
     use crate::testing::{Checker, check_moves_lead_to_losses};
     use crate::{Budget, Convention};
 

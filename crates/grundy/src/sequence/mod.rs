@@ -14,7 +14,6 @@ use crate::engine::checkpoint::Checkpoint;
 use crate::engine::period;
 use crate::engine::store::{widen, with_cells};
 use crate::engine::table::Table;
-use crate::games::family::Form;
 use crate::number::Nat;
 use crate::{Budget, Error, Game, Instructions, Result};
 
@@ -91,11 +90,8 @@ impl Sequence {
     ///
     /// A file that is damaged, belongs to another game or is in use is refused and left untouched.
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
-        let identity = match self.game.rules.form() {
-            Some(Form::Code(code)) => code.to_string(),
-            _ => self.game.identity.to_string(),
-        };
-        let (checkpoint, saved) = Checkpoint::open(path.as_ref(), &identity, budget)?;
+        let (checkpoint, saved) =
+            Checkpoint::open(path.as_ref(), &self.game.stored_name(), budget)?;
         self.table.resume(checkpoint, saved)
     }
 

@@ -34,6 +34,7 @@ impl Solver {
                 self.explain_values(position, values, query.convention, budget, &mut out)?
             }
             Route::Cycles(working) => working.explain(position, solution.outcome, &mut out),
+            Route::Quotient => self.explain_quotient(position, budget, &mut out),
             Route::Search => {
                 // A partisan game shows whose turn it is, which its words alone do not.
                 if let [term] = &position.terms[..]
@@ -43,6 +44,9 @@ impl Solver {
                 }
                 explain_search(position, solution.outcome, query.convention, budget, &mut out)
             }
+        }
+        if matches!(solution.route, Route::Quotient | Route::Search) {
+            self.explain_genus(position, query.convention, budget, &mut out);
         }
         Ok(out)
     }

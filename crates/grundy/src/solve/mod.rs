@@ -2,7 +2,9 @@
 
 mod answer;
 mod explain;
+mod genus;
 mod loopy;
+mod misere;
 mod players;
 mod searching;
 mod transfinite;
@@ -28,6 +30,7 @@ pub fn solve(position: &Position, options: &Options, budget: &Budget) -> Result<
 pub struct Solver {
     sessions: Vec<(Game, Box<dyn Session>)>,
     sums: searching::Sums,
+    races: Vec<misere::Race>,
 }
 
 impl std::fmt::Debug for Solver {
@@ -54,6 +57,7 @@ enum Route {
     /// The value of each part, and its method.
     Values(Vec<(Value, &'static str)>),
     Search,
+    Quotient,
     Cycles(loopy::Working),
 }
 
@@ -151,10 +155,15 @@ impl Solver {
         if self.circles(position, query.convention, budget)? {
             return self.with_cycles(position, query, budget);
         }
-        match self.values_decide(position, query, budget)? {
-            true => self.by_values(position, query, budget),
-            false => self.by_search(position, query, budget),
+        if self.values_decide(position, query, budget)? {
+            return self.by_values(position, query, budget);
         }
+        if query.convention == Convention::Misere
+            && let Some(solution) = self.by_quotient(position, query, budget)?
+        {
+            return Ok(solution);
+        }
+        self.by_search(position, query, budget)
     }
 
     /// Whether the parts' values settle the position, and are the cheapest way to.

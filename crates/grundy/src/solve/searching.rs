@@ -2,6 +2,7 @@
 
 use super::{Route, Solution, Solver, Winning, with_outcome};
 use crate::engine::found::Found;
+use crate::engine::genus::{Genera, Genus};
 use crate::engine::ruleset::{Moves, Ruleset};
 use crate::engine::search::Search;
 use crate::games::erased::Part;
@@ -16,6 +17,7 @@ pub(super) const METHOD: &str = "search";
 pub(super) struct Sums {
     games: Mixture,
     search: Search<(usize, Part)>,
+    genera: Genera<(usize, Part)>,
 }
 
 /// Several games as one, whose parts say which game they belong to.
@@ -44,6 +46,16 @@ impl Sums {
         convention: Convention,
         budget: &Budget,
     ) -> Result<Outcome> {
+        let parts = self.parts(position);
+        self.search.outcome(&self.games, &parts, convention, budget)
+    }
+
+    pub(super) fn genus(&mut self, position: &Position, budget: &Budget) -> Result<Genus> {
+        let parts = self.parts(position);
+        self.genera.of(&self.games, &parts, budget)
+    }
+
+    fn parts(&mut self, position: &Position) -> Vec<(usize, Part)> {
         let games = &mut self.games.0;
         let mut number = |game: &Game| {
             games.iter().position(|known| known.is(game)).unwrap_or_else(|| {
@@ -51,9 +63,7 @@ impl Sums {
                 games.len() - 1
             })
         };
-        let parts: Vec<_> =
-            position.parts().map(|(.., game, part)| (number(game), part.clone())).collect();
-        self.search.outcome(&self.games, &parts, convention, budget)
+        position.parts().map(|(.., game, part)| (number(game), part.clone())).collect()
     }
 }
 
@@ -76,7 +86,7 @@ impl Solver {
         Ok(Solution { outcome, value: None, winning, methods: vec![METHOD], route: Route::Search })
     }
 
-    fn search(
+    pub(super) fn search(
         &mut self,
         position: &Position,
         convention: Convention,

@@ -2,5 +2,6 @@
 
 mod classical;
 mod notation;
+mod quotients;
 mod sequences;
 mod vectors;

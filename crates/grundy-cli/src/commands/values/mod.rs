@@ -28,6 +28,9 @@ pub struct Args {
     /// Print N or P in place of each value, which can be much faster
     #[arg(long)]
     outcomes: bool,
+    /// Print the genus of each heap, and whether it is tame or wild
+    #[arg(long, conflicts_with = "outcomes")]
+    genus: bool,
     #[command(flatten)]
     computing: Computing,
     #[command(flatten)]
@@ -57,6 +60,14 @@ enum Format {
     Summary,
 }
 
+/// What is printed for each position.
+#[derive(Clone, Copy, PartialEq)]
+enum Cell {
+    Value,
+    Outcome,
+    Genus,
+}
+
 /// A range of heaps of one game, and how to print them.
 struct Job<'a> {
     game: Game,
@@ -64,7 +75,7 @@ struct Job<'a> {
     to: &'a BigUint,
     format: Format,
     convention: Convention,
-    outcomes: bool,
+    cells: Cell,
     budget: Budget,
 }
 
@@ -82,7 +93,11 @@ pub fn run(args: &Args) -> Result<()> {
         to: args.to.as_ref().ok_or_else(missing)?,
         format: args.format()?,
         convention,
-        outcomes: args.outcomes || convention == Convention::Misere,
+        cells: match args.outcomes || convention == Convention::Misere {
+            _ if args.genus => Cell::Genus,
+            true => Cell::Outcome,
+            false => Cell::Value,
+        },
         budget: args.limits.bounded(),
     };
     if job.from > job.to {
@@ -93,7 +108,7 @@ pub fn run(args: &Args) -> Result<()> {
             .with_hint("use `--format csv` for larger heaps"));
     }
     let needs_sequence = job.format == Format::Summary || args.computing.checkpoint.is_some();
-    if needs_sequence && (job.outcomes || job.game.is_grid()) {
+    if needs_sequence && (job.cells != Cell::Value || job.game.is_grid()) {
         return Err(Error::input(
             "summaries and checkpoints are for the values of single heaps in normal play",
         ));
@@ -107,7 +122,9 @@ pub fn run(args: &Args) -> Result<()> {
         .zip(u64::try_from(job.to).ok().filter(|&to| to <= Sequence::MAX_HEAP));
     // A few far heaps may have a formula, where a table would never reach them.
     let are_few_and_far = |&(from, to): &(u64, u64)| from >> 32 > 0 && to - from < 1 << 16;
-    match bounds.filter(|bounds| needs_sequence || !job.outcomes && !are_few_and_far(bounds)) {
+    match bounds
+        .filter(|bounds| needs_sequence || job.cells == Cell::Value && !are_few_and_far(bounds))
+    {
         Some((0, to)) if job.format == Format::Summary => {
             summary::print(&job, &mut sequence, to, args.json)
         }
@@ -123,6 +140,8 @@ pub fn run(args: &Args) -> Result<()> {
 impl Args {
     fn format(&self) -> Result<Format> {
         match (self.format, self.json) {
+            // A genus is too wide for ten in a row.
+            (None, false) if self.genus && std::io::stdout().is_terminal() => Ok(Format::Bfile),
             (Some(format @ (Format::Json | Format::Summary)), _) | (Some(format), false) => {
                 Ok(format)
             }
@@ -187,14 +206,22 @@ impl Job<'_> {
     fn cell(&self, solver: &mut Solver, words: &[&str]) -> Result<String> {
         self.budget.check()?;
         let position = self.game.position(words)?;
-        Ok(match self.outcomes {
-            true => solver.outcome(&position, self.convention, &self.budget)?.to_string(),
-            false => solver.value(&position, &self.budget)?.to_string(),
+        Ok(match self.cells {
+            Cell::Value => solver.value(&position, &self.budget)?.to_string(),
+            Cell::Outcome => solver.outcome(&position, self.convention, &self.budget)?.to_string(),
+            Cell::Genus => {
+                let genus = solver.genus(&position, &self.budget)?;
+                format!("{genus} {}", if genus.tame { "tame" } else { "wild" })
+            }
         })
     }
 
     fn noun(&self) -> &'static str {
-        if self.outcomes { "outcome" } else { "value" }
+        match self.cells {
+            Cell::Value => "value",
+            Cell::Outcome => "outcome",
+            Cell::Genus => "genus",
+        }
     }
 
     /// The JSON up to the bracket that opens the values.

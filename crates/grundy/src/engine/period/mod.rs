@@ -30,6 +30,11 @@ impl Period {
         (self.start + rest, laps)
     }
 
+    /// The heap below the end of the first period that stands for `heap`.
+    pub(crate) fn base(&self, heap: &Nat) -> u64 {
+        heap.to_u64().filter(|&small| small < self.start).unwrap_or_else(|| self.reduce(heap).0)
+    }
+
     /// The law with this length that holds at the end of `values`, from as early as it does.
     fn at_end(values: &Store, length: usize) -> Option<Self> {
         let last = values.len() - 1;

@@ -8,7 +8,7 @@ mod sliding;
 pub(crate) use set::Amounts;
 pub(crate) use sieve::Sieve;
 
-use super::period::{self, Bounds, Period};
+use super::period::{self, Period};
 use super::store::{Store, widen, with_cells};
 use super::table::Generator;
 use crate::{Budget, Result};
@@ -40,12 +40,8 @@ impl Generator for Subtraction {
         self.0.largest().is_some()
     }
 
-    /// From max S on, a value depends only on the max S before it.
     fn prove(&mut self, values: &Store, _: &Budget) -> Result<Option<Period>> {
-        Ok(self
-            .0
-            .largest()
-            .and_then(|take| period::prove(values, Bounds { take, parts: 1, first: 0 })))
+        Ok(self.0.bounds().and_then(|bounds| period::prove(values, bounds)))
     }
 }
 

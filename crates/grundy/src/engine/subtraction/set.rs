@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::budget::Lease;
+use crate::engine::period::Bounds;
 use crate::number::Nat;
 use crate::{Budget, Result};
 
@@ -37,6 +38,11 @@ impl Amounts {
             }
             _ => None,
         }
+    }
+
+    /// From max S on, a value depends only on the max S before it.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.largest().map(|take| Bounds { take, parts: 1, first: 0 })
     }
 
     /// The members in ascending order.
