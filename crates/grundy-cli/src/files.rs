@@ -29,6 +29,17 @@ impl Destination {
         }
         let destination = Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
         if !destination.is_special() {
+            let (mut start, mark) = (Vec::new(), b"grundy checkpoint");
+            let is_read = File::open(path)
+                .and_then(|file| file.take(mark.len() as u64).read_to_end(&mut start))
+                .is_ok();
+            if is_read && start == mark {
+                return Err(Error::input(format!(
+                    "{} is a checkpoint, and would be lost",
+                    path.display()
+                ))
+                .with_hint("name another file"));
+            }
             destination.draft().map_err(|cause| Error::io(path.display(), cause.kind().into()))?;
         }
         Ok(destination)

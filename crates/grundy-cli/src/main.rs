@@ -88,7 +88,7 @@ fn main() -> ExitCode {
         ErrorKind::OutOfTime => {
             (3, Some("allow more with --time, as in `--time 10m` or `--time none`"))
         }
-        ErrorKind::OutOfMemory => (3, Some("allow more with --memory, as in `--memory 8G`")),
+        ErrorKind::OutOfMemory => (3, Some("allow more with --memory")),
         ErrorKind::OutOfReach => (3, None),
         ErrorKind::Cancelled => (run::INTERRUPTED, None),
         _ => (1, None),

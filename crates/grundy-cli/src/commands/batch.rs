@@ -138,7 +138,7 @@ impl Args {
             Print::Outcome if self.json => options,
             Print::Outcome => options.moves(0),
             Print::Value => options.moves(0).value(true),
-            Print::Count => options.count(true).moves(0),
+            Print::Count => options.count(true).moves(if self.json { 10 } else { 0 }),
             Print::Moves => options.all_moves(),
         };
         while let Some(answer) = batch.next_answer(&options, budget)? {

@@ -48,26 +48,21 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::input(format!("the values of `{game}` do not settle its misère play, so their period says nothing of it"))
             .with_hint("`grundy quotient` finds the period of misère play"));
     }
-    let destination = args.certificate.as_deref().map(Destination::new).transpose()?;
     let mut sequence = args.computing.open(&game, &budget)?;
+    let destination = args.certificate.as_deref().map(Destination::new).transpose()?;
     let (found, stopped) = match sequence.period(args.to, &budget) {
         Ok(found) => (found, None),
         Err(error) if error.is_limit() && error.kind() != ErrorKind::OutOfReach => {
-            let Ok(found) =
-                sequence.periodicity(&Budget::unlimited().with_time(Duration::from_millis(500)))
-            else {
-                return Err(error);
-            };
+            // A moment's grace, to say what the values so far show.
+            let grace = Budget::unlimited().with_time(Duration::from_millis(500));
+            let Ok(found) = sequence.periodicity(&grace) else { return Err(error) };
             let stopped = (found.status != Status::Proved).then_some(error);
             (found, stopped)
         }
         Err(error) => return Err(error),
     };
-    let report = Report {
-        game: game.name(),
-        found,
-        generating_function: sequence.generating_function(convention),
-    };
+    let generating_function = sequence.generating_function(convention, &budget).unwrap_or(None);
+    let report = Report { game: game.name(), found, generating_function };
     // The certificate comes first, so that a closed pipe cannot lose it.
     let certified = match (destination, &stopped) {
         (Some(destination), None) => sequence

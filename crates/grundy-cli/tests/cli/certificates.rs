@@ -52,7 +52,7 @@ fn a_certificate_verifies_until_any_claim_is_altered() {
 
 #[test]
 fn version_1_certificates_still_verify() {
-    for name in ["guy-smith", "saltus", "window", "all-but"] {
+    for name in ["guy-smith", "saltus", "window", "all-but", "quotient"] {
         assert_eq!(
             run(&format!("verify crates/grundy-cli/tests/cli/samples/v1-{name}.json --json"))
                 .json()["verified"],

@@ -113,6 +113,8 @@ fn a_damaged_or_foreign_file_is_refused_and_left_untouched() {
     fs::write(&path, &sample).unwrap();
     run(&values("kayles", 99, &path)).fails(2, "belongs to the game 0.6");
     assert_eq!(fs::read(&path).unwrap(), sample);
+    run(&format!("period kayles --certificate '{}'", path.display())).fails(2, "is a checkpoint");
+    assert_eq!(fs::read(&path).unwrap(), sample);
     fs::write(&path, "my notes").unwrap();
     run(&values("kayles", 99, &path)).fails(2, "other kind of file");
     assert_eq!(fs::read(&path).unwrap(), b"my notes");

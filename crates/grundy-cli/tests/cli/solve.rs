@@ -49,6 +49,21 @@ fn what_is_out_of_reach_has_status_3_and_advice() {
 }
 
 #[test]
+fn a_list_that_cannot_fit_is_refused_and_an_extra_that_cannot_is_left_out() {
+    run("solve kayles 10^5000 --moves 100000 --memory 30M").fails(3, "memory limit");
+    run("solve 0.3F 10^30").fails(3, "no theorem");
+    let answer = run("solve hex:4 --misere --memory 20K --json").json();
+    assert_eq!([&answer["outcome"], &answer["winning_count"]], [&json!("N"), &json!(null)]);
+    assert_eq!(
+        run("solve subtract:1000..2000 2000 --moves all --json").json()["winning"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1000
+    );
+}
+
+#[test]
 fn colour_is_off_in_a_pipe_and_under_no_color() {
     assert!(!run("solve nim 1 2").ok().contains('\x1b'));
     let coloured = |no_color: &str| {

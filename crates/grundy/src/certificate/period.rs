@@ -11,6 +11,9 @@ use crate::engine::store::Store;
 use crate::games::family::Form;
 use crate::{Budget, Error, Result, Sequence};
 
+/// The verifier tries every move, so a long range of amounts would take it for ever.
+const MAX_FORMULA_HEAPS: u64 = 100_000;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Claim {
@@ -59,6 +62,12 @@ impl Sequence {
                     self.game
                 ))
             })?;
+        if self.table.is_formula() && law.last_read > MAX_FORMULA_HEAPS {
+            let message = format!(
+                "this period comes from a formula, and a certificate of one may cover at most {MAX_FORMULA_HEAPS} heaps"
+            );
+            return Err(Error::out_of_reach(message));
+        }
         let values = (0..=law.last_read).map_while(|heap| self.get(heap));
         Ok(Certificate::new(super::Claim::Period(Claim {
             game: self.game.stored_name(),

@@ -154,17 +154,18 @@ impl Table {
         }
         let room = budget.free_memory().min(1 << 44) + self.values.len() as u64;
         let fits = *heap < room;
-        if !fits && !self.has_period_test() {
-            return Err(Error::out_of_reach(format!(
-                "heap {} is out of reach: no theorem can prove a period of this game, and a table that long does not fit in memory",
-                abridge(&heap.to_string())
-            ))
-            .with_hint("use a smaller heap; `values` and `period` show what can be computed"));
+        self.grow(heap.to_usize().filter(|_| fits).map(|heap| heap + 1), budget)?;
+        if self.covers(heap) {
+            return Ok(());
         }
-        self.grow(heap.to_usize().filter(|_| fits).map(|heap| heap + 1), budget)
+        Err(Error::out_of_reach(format!(
+            "heap {} is out of reach: no theorem here proves a period of this game, and a table that long does not fit in memory",
+            abridge(&heap.to_string())
+        ))
+        .with_hint("use a smaller heap; `values` and `period` show what can be computed"))
     }
 
-    /// Computes `len` values, or with `None` goes on for ever, but stops at a proved period.
+    /// Computes `len` values, or with `None` as many as might prove a period. It stops at a proof.
     pub(crate) fn grow(&mut self, len: Option<usize>, budget: &Budget) -> Result<()> {
         let result = self.grow_in_strides(len, budget);
         // A run that a limit ended still keeps what it computed.
@@ -189,7 +190,10 @@ impl Table {
             }
             let Source::Generator(generator) = &mut self.source else { return Ok(()) };
             let done = self.values.len();
-            if done >= goal || self.period.is_some() {
+            if done >= goal
+                || self.period.is_some()
+                || len.is_none() && !generator.has_period_test()
+            {
                 return Ok(());
             }
             budget.check()?;

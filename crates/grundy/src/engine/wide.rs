@@ -26,6 +26,8 @@ pub(crate) struct Wide {
     pairs: Vec<Bits>,
     pair_bytes: usize,
     done: usize,
+    /// Whether the values have long followed a law with a saltus that the test cannot prove.
+    is_beyond_proof: bool,
     lease: Lease,
 }
 
@@ -38,6 +40,7 @@ impl Wide {
             pairs: Vec::new(),
             pair_bytes: 0,
             done: 0,
+            is_beyond_proof: false,
             lease: Lease::default(),
         }
     }
@@ -129,15 +132,20 @@ impl Generator for Wide {
     }
 
     fn has_period_test(&self) -> bool {
-        self.code.is_finite()
+        self.code.is_finite() && !self.is_beyond_proof
     }
 
     fn prove(&mut self, values: &Store, budget: &Budget) -> Result<Option<Period>> {
         let Some(bounds) = self.code.bounds() else { return Ok(None) };
-        match period::prove(values, bounds) {
-            None => period::prove_with_saltus(values, &self.code, budget),
-            proved => Ok(proved),
-        }
+        let proved = match period::prove(values, bounds) {
+            None => period::prove_with_saltus(values, &self.code, budget)?,
+            proved => proved,
+        };
+        let resists = |law: Period| {
+            law.saltus > 0 && values.len() as u64 >= (16 * (law.start + law.length)).max(4096)
+        };
+        self.is_beyond_proof = proved.is_none() && period::observe(values).is_some_and(resists);
+        Ok(proved)
     }
 }
 

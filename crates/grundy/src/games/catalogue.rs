@@ -92,6 +92,8 @@ pub(crate) struct Request<'a> {
     pub(crate) parameter: Option<Text<'a>>,
     pub(crate) files: &'a dyn Files,
     pub(crate) first_line: FirstLine,
+    /// Whether [`Request::file`] was called.
+    pub(crate) has_read: std::cell::Cell<bool>,
 }
 
 /// The only way by which a game reads a file.
@@ -117,6 +119,7 @@ impl<'a> Request<'a> {
 
     /// The file that the parameter names, of at most `limit` bytes.
     pub(crate) fn file(&self, limit: u64) -> Result<Source> {
+        self.has_read.set(true);
         self.files.read(self.required("a file's name")?, limit)
     }
 

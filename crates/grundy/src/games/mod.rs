@@ -47,13 +47,20 @@ pub struct Game {
     name: Arc<str>,
     /// The word that gives the same game anywhere. It is the name, unless that is a file of rules.
     pub(crate) identity: Arc<str>,
+    /// Whether `identity` alone fixes the rules, as it does not when a file may have changed.
+    pub(crate) is_self_contained: bool,
     pub(crate) rules: Arc<dyn Rules>,
 }
 
 impl Game {
     pub(crate) fn new(name: impl Into<Arc<str>>, family: impl Family) -> Self {
         let name = name.into();
-        Self { identity: name.clone(), name, rules: Arc::new(Erased(family)) }
+        Self {
+            identity: name.clone(),
+            name,
+            is_self_contained: true,
+            rules: Arc::new(Erased(family)),
+        }
     }
 
     /// The word that names this game, in its standard spelling.
@@ -71,9 +78,10 @@ impl Game {
         self.rules.traits().misere_like_nim
     }
 
-    /// Whether both came from one reading, and so can share their tables.
+    /// Whether both are sure to have the same rules, and so can share their tables.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.rules, &other.rules)
+            || self.is_self_contained && other.is_self_contained && self.identity == other.identity
     }
 }
 

@@ -106,13 +106,11 @@ impl Notation {
         let (name, parameter) =
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
         let entry = Entry::named(name.trim())?;
-        (entry.build)(&Request {
-            entry,
-            word,
-            parameter,
-            files: &self.files,
-            first_line: self.first_line,
-        })
+        let (files, first_line) = (&self.files, self.first_line);
+        let request = Request { entry, word, parameter, files, first_line, has_read: false.into() };
+        let mut game = (entry.build)(&request)?;
+        game.is_self_contained = !request.has_read.get();
+        Ok(game)
     }
 
     fn read_sum<'a>(&self, mut words: Vec<Text<'a>>, end: Text<'a>) -> Result<Position> {

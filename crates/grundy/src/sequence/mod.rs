@@ -13,7 +13,9 @@ pub use summary::{NearPeriod, Sparseness, Summary};
 use crate::engine::checkpoint::Checkpoint;
 use crate::engine::period;
 use crate::engine::store::{widen, with_cells};
+use crate::engine::subtraction::Amounts;
 use crate::engine::table::Table;
+use crate::games::family::Form;
 use crate::number::Nat;
 use crate::{Budget, Error, Game, Instructions, Result};
 
@@ -36,6 +38,7 @@ pub struct Sequence {
 /// How a period is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
     /// A theorem shows that it holds for ever.
     Proved,
@@ -135,23 +138,21 @@ impl Sequence {
         }
         let len = to.map_or(Self::GLANCE, |to| Nat::new(to).at_most(usize::MAX - 1)) + 1;
         self.table.grow(Some(len), budget)?;
-        let found = self.periodicity(budget)?;
-        if to.is_some()
-            || found.status == Status::Proved
-            || !found.provable
-            || found.saltus > Some(0)
-        {
-            return Ok(found);
+        if to.is_none() {
+            self.table.grow(None, budget)?;
         }
-        self.table.grow(None, budget)?;
         self.periodicity(budget)
     }
 
     /// What the values at hand show, without computing more.
     pub fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
+        // The values of a finite subtraction game are bounded, however long they climb at first.
+        let may_rise = !matches!(self.game.rules.form(), Some(Form::Subtraction(Amounts::List(_))));
         let (status, law) = match self.table.prove(budget)? {
             Some(law) => (Status::Proved, Some(law)),
-            None => match period::observe(self.table.computed()) {
+            None => match period::observe(self.table.computed())
+                .filter(|law| law.saltus == 0 || may_rise)
+            {
                 Some(law) => (Status::Observed, Some(law)),
                 None => (Status::None, None),
             },

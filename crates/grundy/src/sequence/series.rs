@@ -1,40 +1,59 @@
 //! The generating function of the losing heaps, which a proved period makes rational.
 
 use super::Sequence;
-use crate::Convention;
+use crate::games::family::Form;
+use crate::{Budget, Convention, Result};
 
-/// Past these sizes the formula would be of no use to a reader.
+/// Past this the formula would be of no use to a reader.
 const MAX_TERMS: usize = 10_000;
-const MAX_HEAPS: u64 = 1 << 30;
 
 impl Sequence {
     /// The sum of x^h over the losing heaps h, such as `1 + x + x^6/(1 - x^3)`.
     ///
     /// It is `None` until a period is proved, if it has over 10,000 terms, and in misère play
     /// unless the game obeys the misère Nim rule.
-    pub fn generating_function(&self, convention: Convention) -> Option<String> {
-        let period = self.table.period()?;
-        let losing = match convention {
-            Convention::Normal => 0,
-            Convention::Misere => self.game.rules.traits().misere_like_nim.then_some(1)?,
-        };
+    pub fn generating_function(
+        &self,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Option<String>> {
+        let is_settled = convention == Convention::Normal || self.game.obeys_misere_nim_rule();
+        let Some(period) = self.table.period().filter(|_| is_settled) else { return Ok(None) };
+        let losing = u64::from(convention == Convention::Misere);
         // With a saltus the values pass 1 within two periods, and no later heap loses.
-        let mut start = period.start + if period.saltus > 0 { 2 * period.length } else { 0 };
-        let end = Some(start + period.length).filter(|&end| end <= MAX_HEAPS)?;
-        let is_lost = |heap: u64| self.get(heap) == Some(losing);
-        let mut lost = Vec::new();
-        for heap in (0..end).filter(|&heap| is_lost(heap)) {
-            lost.push(heap);
-            if lost.len() > MAX_TERMS {
-                return None;
+        let start = period.start + if period.saltus > 0 { 2 * period.length } else { 0 };
+        let end = start + period.length;
+        // A single range of amounts may have a vast period, but its values only rise within it.
+        let only_rises =
+            self.table.is_formula() && matches!(self.game.rules.form(), Some(Form::Subtraction(_)));
+        let (mut lost, mut chunk) = (Vec::new(), [0; 4096]);
+        for first in (0..end).step_by(chunk.len()) {
+            budget.check()?;
+            let len = self.read(first, &mut chunk[..(end - first).min(4096) as usize]);
+            lost.extend(
+                (first..)
+                    .zip(&chunk[..len])
+                    .filter(|&(_, &value)| value == losing)
+                    .map(|(heap, _)| heap),
+            );
+            if lost.len() > MAX_TERMS || only_rises && first > 2 * MAX_TERMS as u64 {
+                return Ok(None);
+            }
+            if only_rises && chunk[..len].iter().any(|&value| value > losing) {
+                break;
             }
         }
+        Ok(Some(self.series(lost, losing, start, period.length)))
+    }
+
+    /// `lost` has the heaps of value `losing` up to the end of the period that begins at `start`.
+    fn series(&self, mut lost: Vec<u64>, losing: u64, mut start: u64, period: u64) -> String {
+        let is_lost = |heap: u64| self.get(heap) == Some(losing);
         // The losing heaps may repeat sooner, and from earlier, than the values do.
         let cycle = &lost[lost.partition_point(|&heap| heap < start)..];
-        let Some(first) = cycle.first() else { return Some(polynomial(&lost)) };
+        let Some(first) = cycle.first() else { return polynomial(&lost) };
         let repeats = |&shift: &u64| cycle.iter().all(|heap| is_lost(heap + shift));
-        let length =
-            cycle[1..].iter().map(|heap| heap - first).find(repeats).unwrap_or(period.length);
+        let length = cycle[1..].iter().map(|heap| heap - first).find(repeats).unwrap_or(period);
         while start > 0 && is_lost(start - 1) == is_lost(start - 1 + length) {
             start -= 1;
         }
@@ -43,7 +62,7 @@ impl Sequence {
         let numerator =
             if cycle.len() > 1 { format!("({})", polynomial(cycle)) } else { polynomial(cycle) };
         let tail = format!("{numerator}/(1 - {})", polynomial(&[length]));
-        Some(if head.is_empty() { tail } else { format!("{} + {tail}", polynomial(head)) })
+        if head.is_empty() { tail } else { format!("{} + {tail}", polynomial(head)) }
     }
 }
 

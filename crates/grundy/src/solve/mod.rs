@@ -17,15 +17,16 @@ use crate::engine::found::Found;
 use crate::games::erased::{Part, Session};
 use crate::games::family::{Query, Step, Verdict};
 use crate::games::{Game, Position};
+use crate::number::Nat;
 use crate::text::abridge;
-use crate::{Budget, Convention, Error, Outcome, Result, Value};
+use crate::{Budget, Convention, Error, ErrorKind, Outcome, Result, Value};
 
 /// Solves one position. To solve many of one game, keep a [`Solver`].
 pub fn solve(position: &Position, options: &Options, budget: &Budget) -> Result<Answer> {
     Solver::new().solve(position, options, budget)
 }
 
-/// Solves positions, keeping each game's tables for the next position of the same [`Game`].
+/// Solves positions, keeping each game's tables for the next position of the same game.
 #[derive(Default)]
 pub struct Solver {
     sessions: Vec<(Game, Box<dyn Session>)>,
@@ -94,7 +95,7 @@ impl Solver {
             value: options.value && normal,
         };
         let wants_all = options.moves > Options::MAX_MOVES;
-        let mut solution = self.settle(position, query, budget)?;
+        let mut solution = self.settle_within_memory(position, query, wants_all, budget)?;
         let outcome = solution.outcome;
         self.complete(&mut solution, position, query, wants_all, budget)
             .map_err(|error| with_outcome(error, outcome))?;
@@ -136,6 +137,39 @@ impl Solver {
                 self.sessions.len() - 1
             });
         &mut *self.sessions[index].1
+    }
+
+    /// Counts the moves before it makes a long list of them, and refuses one that cannot be had.
+    fn settle_within_memory(
+        &mut self,
+        position: &Position,
+        query: Query,
+        wants_all: bool,
+        budget: &Budget,
+    ) -> Result<Solution> {
+        const SHORT: usize = 256;
+        let first =
+            self.settle(position, Query { moves: query.moves.min(SHORT), ..query }, budget)?;
+        let Found { moves, count, .. } = &first.winning;
+        if query.moves <= SHORT || count.as_ref().is_some_and(|count| *count <= moves.len() as u64)
+        {
+            return Ok(first);
+        }
+        let known = |error| with_outcome(error, first.outcome);
+        if wants_all && count.as_ref().is_some_and(|count| *count > Options::MAX_MOVES as u64) {
+            return Err(known(too_many_moves(count.as_ref())));
+        }
+        let bytes = move_bytes(&position.words());
+        let fitting = usize::try_from(budget.free_memory() / bytes as u64).unwrap_or(usize::MAX);
+        if let Some(count) = count {
+            Lease::new(budget, count.at_most(query.moves).saturating_mul(bytes)).map_err(known)?;
+        }
+        // With no count, one move more than fits is enough to show that the list does not.
+        self.settle(
+            position,
+            Query { moves: query.moves.min(fitting.saturating_add(1)), ..query },
+            budget,
+        )
     }
 
     fn settle(&mut self, position: &Position, query: Query, budget: &Budget) -> Result<Solution> {
@@ -206,29 +240,27 @@ impl Solver {
             && matches!(solution.route, Route::Theorem)
             && (wants_all || is_small)
         {
-            solution.winning = self.search_moves(position, query, budget)?;
-            note(&mut solution.methods, searching::METHOD);
+            if let Some(winning) =
+                unless_spared(self.search_moves(position, query, budget), wants_all)?
+            {
+                solution.winning = winning;
+                note(&mut solution.methods, searching::METHOD);
+            }
         }
         if has_value && solution.value.is_none() {
             if solution.outcome == Outcome::P {
                 solution.value = Some(Value::ZERO);
-            } else if query.value || is_small {
-                let values = self.values(position, budget)?;
+            } else if (query.value || is_small)
+                && let Some(values) = unless_spared(self.values(position, budget), query.value)?
+            {
                 values.iter().for_each(|(_, method)| note(&mut solution.methods, method));
                 solution.value = Some(valued::total(&values));
             }
         }
         let Found { moves, count, .. } = &solution.winning;
         if wants_all && count.as_ref().is_none_or(|count| *count > moves.len() as u64) {
-            let count =
-                count.as_ref().map_or("too many".to_owned(), |count| abridge(&count.to_string()));
-            let message = format!(
-                "there are {count} winning moves, and at most {} can be listed",
-                Options::MAX_MOVES
-            );
-            return Err(
-                Error::out_of_reach(message).with_hint("ask for a number of moves instead of all")
-            );
+            Lease::new(budget, moves.len().saturating_mul(move_bytes(&position.words())))?;
+            return Err(too_many_moves(count.as_ref()));
         }
         Ok(())
     }
@@ -243,10 +275,12 @@ impl Solution {
         budget: &Budget,
     ) -> Result<Answer> {
         let words = position.words();
-        let move_bytes: usize = words.iter().map(|word| 48 + 3 * word.len()).sum();
-        let _lease = Lease::new(budget, self.winning.moves.len() * (256 + move_bytes))?;
+        let _lease =
+            Lease::new(budget, self.winning.moves.len().saturating_mul(move_bytes(&words)))?;
         let put_into_words = |(term, step): &(usize, Step<Part>)| {
-            budget.check().map(|()| position.describe(*term, step))
+            // A spent budget still gives a short list that is already found.
+            let may_go_on = if self.winning.moves.len() > 256 { budget.check() } else { Ok(()) };
+            may_go_on.map(|()| position.describe(*term, step))
         };
         Ok(Answer {
             game: position.game().name().to_owned(),
@@ -263,6 +297,30 @@ impl Solution {
             method: self.methods.join(" + "),
             explanation,
         })
+    }
+}
+
+/// About the memory that one listed move from a position with these words takes.
+fn move_bytes(words: &[String]) -> usize {
+    256 + words.iter().map(|word| 48 + 4 * word.len()).sum::<usize>()
+}
+
+fn too_many_moves(count: Option<&Nat>) -> Error {
+    let count = count.map_or("too many".to_owned(), |count| abridge(&count.to_string()));
+    let message = format!(
+        "there are {count} winning moves, and at most {} can be listed",
+        Options::MAX_MOVES
+    );
+    Error::out_of_reach(message).with_hint("ask for a number of moves instead of all")
+}
+
+/// An extra that nobody insisted on is left out if the budget does not cover it.
+fn unless_spared<T>(extra: Result<T>, is_required: bool) -> Result<Option<T>> {
+    match extra {
+        Err(error) if !is_required && error.is_limit() && error.kind() != ErrorKind::Cancelled => {
+            Ok(None)
+        }
+        extra => extra.map(Some),
     }
 }
 

@@ -127,6 +127,6 @@ fn advise(error: Error, query: Query) -> Error {
     match query.convention {
         _ if !error.is_limit() || error.hint().is_some() => error,
         Convention::Normal => error.with_hint("no theorem covers this position, so it had to be searched; try a smaller one"),
-        Convention::Misere => error.with_hint("misère values do not add in this game, so the whole position had to be searched; try fewer or smaller heaps"),
+        Convention::Misere => error.with_hint("no theorem covers this misère position, so the whole of it had to be searched; try a smaller one"),
     }
 }

@@ -104,6 +104,8 @@ fn a_proved_period_gives_the_generating_function_of_the_losing_heaps() {
         ("subtract:1..3", Convention::Misere, Some("x/(1 - x^4)")),
         ("subtract:2,4,7", Convention::Normal, Some("1 + x + x^6/(1 - x^3)")),
         ("subtract:1,3,4", Convention::Normal, Some("(1 + x^2)/(1 - x^7)")),
+        ("subtract:1..10^12", Convention::Normal, Some("1/(1 - x^1000000000001)")),
+        ("subtract:10^9..10^12", Convention::Misere, None),
         ("kayles", Convention::Normal, Some("1")),
         ("nim", Convention::Misere, Some("x")),
         ("kayles", Convention::Misere, None),
@@ -111,6 +113,26 @@ fn a_proved_period_gives_the_generating_function_of_the_losing_heaps() {
     ] {
         let mut sequence = sequence(game);
         sequence.period(Some(500), &Budget::unlimited()).unwrap();
-        assert_eq!(sequence.generating_function(convention).as_deref(), series, "{game}");
+        assert_eq!(
+            sequence.generating_function(convention, &Budget::unlimited()).unwrap().as_deref(),
+            series,
+            "{game}"
+        );
     }
+}
+
+#[test]
+fn values_that_climb_at_first_do_not_end_the_search_for_a_proof() {
+    for (game, period, saltus) in
+        [("subtract:1..20000,30000", 20001, 0), ("all-but:20000", 40000, 20000)]
+    {
+        let found = sequence(game).period(None, &Budget::unlimited()).unwrap();
+        assert_eq!(
+            (found.status, found.period, found.saltus),
+            (Status::Proved, Some(period), Some(saltus)),
+            "{game}"
+        );
+    }
+    let found = sequence("0.3F").period(None, &Budget::unlimited()).unwrap();
+    assert_eq!((found.status, found.provable), (Status::Observed, false));
 }
