@@ -24,6 +24,9 @@ const COLUMNS: [[&str; 2]; 12] = [
     ["vertex1", "vertex2"],
 ];
 
+/// Names of columns that hold no end of an edge.
+const EXTRAS: [&str; 8] = ["id", "edge", "index", "no", "row", "weight", "cost", "label"];
+
 /// What the first line of an edge list is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -116,23 +119,27 @@ impl<'a> Heading<'a> {
                     && !fields.iter().any(is_number)
                     && next.get(..2)?.iter().all(is_number)
                     && !fields[0].ends_with(':');
-                heads_numbers.then(|| (Self::header(first, at == 0), at + 1))
+                heads_numbers.then(|| (Self::header(first, true), at + 1))
             }),
         })
     }
 
     /// A header row that names its columns, with nothing above it that could be an edge.
     fn below_title(lines: &[Line<'a>]) -> Option<(Self, usize)> {
-        let at = lines.iter().take(8).position(|line| named_columns(&line.fields).is_some())?;
-        let style = lines[at].style;
-        let is_title = |line: &Line<'_>| match line.style {
-            Style::Arrows => false,
-            _ if line.style == style => line.filled().len() != lines[at].filled().len(),
-            _ => true,
-        };
+        let is_named = |line: &Line<'_>| named_columns(&line.fields).is_some();
         // Under a title, only a table's header is sure enough.
-        let is_clear = at == 0 || (style != Style::Spaces && lines[..at].iter().all(is_title));
-        is_clear.then(|| (Self::header(&lines[at], at == 0), at + 1))
+        let in_table =
+            lines.iter().take(8).position(|line| line.style != Style::Spaces && is_named(line));
+        let is_below_title = |&at: &usize| {
+            lines[..at].iter().all(|line| match line.style {
+                Style::Arrows => false,
+                style => {
+                    style != lines[at].style || line.filled().len() != lines[at].filled().len()
+                }
+            })
+        };
+        let at = in_table.filter(is_below_title).or(is_named(&lines[0]).then_some(0))?;
+        Some((Self::header(&lines[at], true), at + 1))
     }
 
     fn header(line: &Line<'a>, may_be_edge: bool) -> Self {
@@ -140,7 +147,10 @@ impl<'a> Heading<'a> {
         let is_wide = filled.len() > 2 || (line.fields.len() > 2 && is_empty(line.fields[0]));
         let fields = if is_wide { &line.fields } else { &filled };
         let named = named_columns(fields);
-        let mut places = (0..fields.len()).filter(|&at| !is_empty(fields[at]));
+        let is_extra =
+            |field: &str| is_wide && EXTRAS.contains(&unquote(field).to_lowercase().as_str());
+        let mut places =
+            (0..fields.len()).filter(|&at| !is_empty(fields[at]) && !is_extra(fields[at]));
         let ends = named.unwrap_or([places.next().unwrap_or(0), places.next().unwrap_or(1)]);
         let maybe = <[&str; 2]>::try_from(&filled[..]).ok().filter(|_| may_be_edge && !is_wide);
         Self::Header { columns: Columns { ends, is_wide }, maybe, is_named: named.is_some() }

@@ -70,7 +70,10 @@ impl<'a> Line<'a> {
 
     fn general(text: &'a str, usual: Style, directed: bool) -> Option<Self> {
         let start = text.trim_start_matches(is_blank);
-        if start.starts_with('%') || start.trim_end() == "}" || start.trim_end().ends_with('{') {
+        // Graphviz puts its edges between `digraph {` and `}`.
+        let opens = start.trim_end().ends_with('{')
+            && ["digraph", "graph", "strict"].iter().any(|word| start.starts_with(word));
+        if start.starts_with('%') || start.starts_with("```") || start.trim_end() == "}" || opens {
             return None;
         }
         let (mut end, mut found, mut has_arrow) = (text.len(), [false; 4], false);
@@ -101,7 +104,9 @@ impl<'a> Line<'a> {
             let fields = split(&pair[1..pair.len() - 1], |byte| byte == b',');
             return Some(Self { text, style: Style::Pair, fields });
         }
-        for delimiter in (0..4).filter(|&kind| found[kind]).map(|kind| DELIMITERS[kind]) {
+        let present = (0..4).filter(|&kind| found[kind]).map(|kind| DELIMITERS[kind]);
+        let expected = present.clone().find(|&delimiter| usual == Style::Delimiter(delimiter));
+        for delimiter in expected.into_iter().chain(present) {
             let style = Style::Delimiter(delimiter);
             let line = Self { text, style, fields: split(text, |byte| byte == delimiter) };
             match line.filled().len() {

@@ -149,7 +149,7 @@ impl Names {
     /// Regroups position words into one for each thing named. Unless every word is a name, a name
     /// with spaces may run over several words, and commas may separate names within one.
     pub(crate) fn regroup<'a>(&self, words: &[Text<'a>]) -> Vec<Text<'a>> {
-        if words.iter().all(|word| self.lookup(word).is_some()) {
+        if words.iter().all(|word| self.lookup(word).is_some() || self.is_pair(word)) {
             return words.to_vec();
         }
         let (mut rest, mut grouped) = (words, Vec::new());

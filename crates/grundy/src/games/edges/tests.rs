@@ -62,6 +62,10 @@ fn names_stay_text() {
     assert_eq!(read("to from\nfrom x"), "from>x|to>from");
     assert_eq!(read("a b\n1 2\nc d"), "1>2|a>b|c>d");
     assert_eq!(read("(1,1)\n(0,0) (0,1)"), "(0,0)>(0,1)|(1,1)");
+    assert_eq!(read("x\nstart,end\nend,x"), "end>x|start>end");
+    assert_eq!(read("id,u,v\n7,1,2"), "1>2");
+    assert_eq!(read("Moves from here to there\nfrom,to\n1,2 # {"), "1>2");
+    assert_eq!(read("```\nfrom,to\na,b;c\n```"), "a>b;c");
     assert_eq!(read("u v\n1 2"), "1>2");
     assert_eq!(
         read_as("a -- b\nb - c\nc~a\na <-> d", FirstLine::Auto, false).unwrap(),
@@ -117,6 +121,12 @@ fn position_words_read_back() {
     assert_eq!(words("%2B 50%25 %231 x%7Ey"), "%2B 50%25 %231 x%7Ey");
     let error = notation.position(["graph:g", "york"]).unwrap_err();
     assert_eq!(error.hint(), Some("did you mean `York`?"));
+}
+
+#[test]
+fn names_from_an_old_spreadsheet_stay_apart() {
+    let notation = crate::Notation::new().with_file("g", b"p\xe8re,p\xe9re");
+    assert_eq!(notation.position(["graph:g", "père pére"]).unwrap().words(), ["père", "pére"]);
 }
 
 #[test]
