@@ -8,7 +8,6 @@ pub(crate) mod genus;
 pub(crate) mod kernel;
 pub(crate) mod period;
 pub(crate) mod quotient;
-#[allow(dead_code, unused_imports)]
 pub(crate) mod retrograde;
 pub(crate) mod ruleset;
 pub(crate) mod search;

@@ -29,7 +29,8 @@ pub(crate) fn utf8<'a>(mut reader: impl Read + 'a) -> io::Result<Box<dyn Read + 
 }
 
 /// Reads a whole text file of at most `limit` bytes: UTF-8 with or without a byte-order mark, or
-/// UTF-16. Every kind of line end becomes `\n`. `name` is for error messages.
+/// UTF-16, or failing those Windows-1252. Every kind of line end becomes `\n`. `name` is for error
+/// messages.
 pub fn read_text(reader: impl Read, name: &str, limit: u64) -> crate::Result<String> {
     let mut bytes = Vec::new();
     let read = utf8(reader)
@@ -39,7 +40,9 @@ pub fn read_text(reader: impl Read, name: &str, limit: u64) -> crate::Result<Str
             "{name} is too large; the limit is {limit} bytes"
         )));
     }
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|odd| String::from_utf8_lossy(odd.as_bytes()).into_owned());
+    // Windows-1252 gives each byte its own character, so different names stay different.
+    let text = String::from_utf8(bytes).unwrap_or_else(|odd| {
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(odd.as_bytes()).0.into_owned()
+    });
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
