@@ -128,3 +128,64 @@ pub(crate) fn check_moves_lead_to_losses(line: &str, convention: Convention) -> 
     }
     found
 }
+
+/// Plain recursion over sorted sums of one game's heaps, which reaches further than [`Checker`].
+pub(crate) struct HeapSums {
+    /// For each heap, what each of its moves leaves.
+    pub(crate) options: Vec<Vec<Vec<u32>>>,
+    known: HashMap<Vec<u32>, Plain>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Plain {
+    pub(crate) normal: u32,
+    /// The mex rule with 1 for a position with no move. The position is lost if this is 0.
+    pub(crate) misere: u32,
+    pub(crate) tame: bool,
+    /// The number of winning moves in misère play.
+    pub(crate) misere_wins: usize,
+}
+
+impl HeapSums {
+    pub(crate) fn new(game: &crate::Game, heaps: usize) -> Self {
+        let of = |heap| {
+            game.heap_options(heap, &Budget::unlimited())
+                .unwrap()
+                .iter()
+                .map(|leaves| leaves.to_vec())
+                .collect()
+        };
+        Self { options: (0..heaps).map(of).collect(), known: HashMap::new() }
+    }
+
+    pub(crate) fn solve(&mut self, mut heaps: Vec<u32>) -> Plain {
+        heaps.retain(|&heap| !self.options[heap as usize].is_empty());
+        heaps.sort_unstable();
+        if let Some(&plain) = self.known.get(&heaps) {
+            return plain;
+        }
+        let mut next = Vec::new();
+        for at in 0..heaps.len() {
+            for leaves in self.options[heaps[at] as usize].clone() {
+                next.push(self.solve([&heaps[..at], &leaves, &heaps[at + 1..]].concat()));
+            }
+        }
+        let mex = |of: fn(&Plain) -> u32| {
+            (0..).find(|&value| next.iter().all(|option| of(option) != value)).unwrap()
+        };
+        let (normal, misere) = (
+            mex(|option| option.normal),
+            if next.is_empty() { 1 } else { mex(|option| option.misere) },
+        );
+        let tame =
+            (normal == misere || normal + misere == 1) && next.iter().all(|option| option.tame);
+        let plain = Plain {
+            normal,
+            misere,
+            tame,
+            misere_wins: next.iter().filter(|option| option.misere == 0).count(),
+        };
+        self.known.insert(heaps, plain);
+        plain
+    }
+}

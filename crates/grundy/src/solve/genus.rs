@@ -65,58 +65,31 @@ impl Solver {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
-
     use super::*;
-    use crate::testing::{Checker, next_positions, position};
-
-    /// The misère value, by the mex rule with 1 for no moves, and whether the position is tame.
-    fn plain(
-        position: &Position,
-        checker: &mut Checker,
-        known: &mut HashMap<String, (u64, bool)>,
-    ) -> (u64, bool) {
-        if let Some(&found) = known.get(&position.to_string()) {
-            return found;
-        }
-        let options: Vec<_> =
-            next_positions(position).iter().map(|next| plain(next, checker, known)).collect();
-        let misere = if options.is_empty() {
-            1
-        } else {
-            (0..).find(|&value| options.iter().all(|option| option.0 != value)).unwrap()
-        };
-        let normal = checker.value(position);
-        let found = (
-            misere,
-            (normal == misere || normal + misere == 1) && options.iter().all(|option| option.1),
-        );
-        known.insert(position.to_string(), found);
-        found
-    }
+    use crate::testing::{HeapSums, position};
 
     #[test]
     fn agrees_with_the_definition() {
-        let mut rng = fastrand::Rng::with_seed(13);
-        for _ in 0..40 {
-            let line = format!(
-                "{}.{:o} {} {}",
-                rng.u32(..5) / 4 * 4,
-                rng.u32(..512),
-                rng.u32(..10),
-                rng.u32(..4)
-            );
-            let genus = Solver::new().genus(&position(&line), &Budget::unlimited()).unwrap();
-            let (checker, known) = (&mut Checker::default(), &mut HashMap::new());
-            assert_eq!(
-                (u64::from(genus.value), genus.tame),
-                (checker.value(&position(&line)), plain(&position(&line), checker, known).1),
-                "{line}"
-            );
-            for (twos, &exponent) in genus.exponents.iter().enumerate().take(3) {
-                let sum = position(&format!("{line} + nim 0{}", " 2".repeat(twos)));
-                assert_eq!(u64::from(exponent), plain(&sum, checker, known).0, "{line}");
+        let (mut rng, mut wild) = (fastrand::Rng::with_seed(13), 0);
+        for _ in 0..60 {
+            let (a, b) = (rng.u32(..14), rng.u32(..5));
+            let position =
+                position(&format!("{}.{:o} {a} {b}", rng.u32(..5) / 4 * 4, rng.u32(..512)));
+            let genus = Solver::new().genus(&position, &Budget::unlimited()).unwrap();
+            let mut sums = HeapSums::new(position.game(), 14);
+            // Heaps 14 and 15 stand for Nim heaps of 1 and 2.
+            sums.options.extend([vec![vec![]], vec![vec![], vec![14]]]);
+            let plain = sums.solve(vec![a, b]);
+            assert_eq!((genus.value, genus.tame), (plain.normal, plain.tame), "{position}");
+            for (twos, &exponent) in genus.exponents.iter().enumerate() {
+                assert_eq!(
+                    exponent,
+                    sums.solve([vec![a, b], vec![15; twos]].concat()).misere,
+                    "{position}"
+                );
             }
+            wild += u32::from(!genus.tame);
         }
+        assert!(wild >= 5, "{wild}");
     }
 }

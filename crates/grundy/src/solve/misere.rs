@@ -230,7 +230,7 @@ fn moves_to_loss(
 mod tests {
     use super::*;
     use crate::Convention;
-    use crate::testing::{Checker, next_positions, position};
+    use crate::testing::{HeapSums, next_positions, position};
 
     const QUERY: Query = Query { convention: Convention::Misere, moves: 1 << 20, value: false };
 
@@ -243,29 +243,23 @@ mod tests {
                 1 => format!("4.{:o}", rng.u32(..64)),
                 _ => format!("0.{:03o}", rng.u32(..512)),
             };
-            let (game, mut checker) = (word.parse::<Game>().unwrap(), Checker::default());
-            let mut quotient = game.quotient(&budget).unwrap();
+            let game: Game = word.parse().unwrap();
+            let (mut quotient, mut sums) =
+                (game.quotient(&budget).unwrap(), HeapSums::new(&game, 15));
             // A quotient that outgrows a little memory is tested as far as it got.
             let _ = game.extend_quotient(
                 &mut quotient,
-                Some(&Nat::new(11)),
-                &budget.clone().with_memory(1 << 20),
+                Some(&Nat::new(14)),
+                &budget.clone().with_memory(300_000),
             );
-            for _ in 0..6 {
-                let heaps: Vec<Nat> =
-                    [12, 6, 4].map(|most| rng.usize(..quotient.len().min(most)).into()).to_vec();
-                let position = game.position(heaps.iter().map(Nat::to_string)).unwrap();
-                let solution = solve(&position, &heaps, &quotient, QUERY, &budget).unwrap();
-                assert_eq!(
-                    solution.outcome == Outcome::P,
-                    checker.is_lost(&position, Convention::Misere),
-                    "{position}"
-                );
-                let winning = next_positions(&position)
-                    .iter()
-                    .filter(|next| checker.is_lost(next, Convention::Misere))
-                    .count();
-                assert_eq!(solution.winning.count, Some(winning.into()), "{position}");
+            for _ in 0..8 {
+                let sizes = [15, 8, 5].map(|end| rng.u32(..end.min(quotient.len() as u32)));
+                let position = game.position(sizes.map(|size| size.to_string())).unwrap();
+                let solution =
+                    solve(&position, &sizes.map(Nat::from), &quotient, QUERY, &budget).unwrap();
+                let plain = sums.solve(sizes.to_vec());
+                assert_eq!(solution.outcome == Outcome::P, plain.misere == 0, "{position}");
+                assert_eq!(solution.winning.count, Some(plain.misere_wins.into()), "{position}");
             }
         }
     }
