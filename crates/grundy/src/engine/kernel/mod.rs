@@ -149,7 +149,9 @@ impl Kernel {
         let Self { takes, backend, crew, largest, .. } = self;
         let end = len.min(self.review);
         match &mut self.method {
-            Method::Direct(direct) => direct.extend(takes, values, end, *largest, crew, budget)?,
+            Method::Direct(direct) => {
+                direct.extend((*backend, takes), values, end, *largest, crew, budget)?
+            }
             Method::Dense(dense) => {
                 dense.extend((*backend, takes), values, end, *largest, crew, budget)?;
                 if values.len() < end {
@@ -164,7 +166,7 @@ impl Kernel {
                     self.measure(values);
                     let (next, largest) = (values.len() + 1, self.largest);
                     Direct::default().extend(
-                        &self.takes,
+                        (self.backend, &self.takes),
                         values,
                         next,
                         largest,
@@ -234,7 +236,7 @@ impl Kernel {
             Method::Dense(_) => Choice::Dense,
         };
         let costs = [
-            (Choice::Direct, Some(len * 5 / 8)),
+            (Choice::Direct, Some(direct::cost(self.backend, len, self.largest))),
             (Choice::Sparse, forecast.map(|forecast| forecast.cost)),
             (Choice::Dense, dense::cost(&self.takes, len, self.largest)),
         ];

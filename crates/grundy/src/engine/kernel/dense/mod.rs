@@ -31,7 +31,7 @@ const SHARED_FROM: usize = if cfg!(test) { 1 << 10 } else { 1 << 13 };
 pub(super) fn cost(takes: &Takes, len: usize, largest: u32) -> Option<usize> {
     let applies = len >= 2 * STEP + 2 * takes.most() + 512 && largest < 1 << 16;
     let bits = Planes::bits_for(u32::BITS - largest.leading_zeros());
-    let hints = largest as usize * (largest as usize / 32 + 4);
+    let hints = largest as usize * (largest as usize / 24 + 8);
     applies.then(|| takes.split.len() * (len / 200 * bits + 100) + hints + 300)
 }
 

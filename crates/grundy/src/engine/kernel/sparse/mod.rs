@@ -117,12 +117,12 @@ impl Forecast {
         let mut beyond = sample - misses;
         let costs = in_band.iter().zip(1..).map(|(count, bands)| {
             beyond -= count;
-            let overflows = beyond * (8 * moves + 3000) / sample;
+            let overflows = beyond.saturating_mul(8 * moves + 3000) / sample;
             (marking_cost(moves, bands) + 4 * bands + overflows, bands)
         });
         let (steady, bands) = costs.min()?;
         let steady = steady + 8 * bands * bands + 8;
-        let miss = BLOCK * steady + takes.split.len() * len / 16 + 8000;
+        let miss = BLOCK * steady + takes.split.len().saturating_mul(len) / 16 + 8000;
         let cost = steady + (miss as f64 * misses as f64 / sample as f64) as usize;
         Some(Self { mask, bands, steady, cost })
     }

@@ -16,10 +16,10 @@ use crate::engine::kernel::vector::{LINE, Lanes, repeat};
 const VECTORS: usize = 4;
 /// A pass looks for holes after this many witnesses.
 const STRIDE: usize = 8;
-/// One pass in this many counts the holes that each witness fills.
-const COUNT_EVERY: u32 = 8;
-/// A list is sorted and pruned after this many passes.
-const REVIEW_EVERY: u32 = 256;
+/// A list is sorted and pruned after this many passes have counted the holes that each witness fills.
+const COUNTED: u32 = 32;
+/// Counting is slow, so it becomes rarer with each review, down to one pass in this many.
+const RAREST: u32 = 32;
 /// The holes that a witness must fill between reviews, in the counted passes, to stay.
 const KEEP: u32 = 3;
 /// A list that is full still takes witnesses once a pass has needed this many searches.
@@ -48,6 +48,8 @@ struct Witness {
 struct List {
     witnesses: Vec<Witness>,
     passes: u32,
+    /// One pass in this many counts, a power of two.
+    count_every: u32,
     /// The length at which it is full.
     room: usize,
 }
@@ -85,8 +87,10 @@ impl Witnesses {
             }
             let bands = usize::from(most).div_ceil(BAND);
             if bands > self.lists.len() {
-                self.lists
-                    .resize(bands, List { witnesses: Vec::new(), passes: 0, room: 8 * STRIDE });
+                self.lists.resize(
+                    bands,
+                    List { witnesses: Vec::new(), passes: 0, count_every: 2, room: 8 * STRIDE },
+                );
             }
             let mut miss = None;
             for (band, list) in self.lists[..bands].iter_mut().enumerate() {
@@ -163,13 +167,14 @@ impl List {
         holes: &mut Holes<L>,
     ) -> bool {
         self.passes += 1;
-        if self.passes == REVIEW_EVERY {
+        if self.passes == COUNTED * self.count_every {
             self.review();
         }
+        let counts = self.passes & (self.count_every - 1) == 0;
         let mut left = *holes;
         let (strides, rest) = self.witnesses.as_chunks_mut::<STRIDE>();
         for stride in strides {
-            if self.passes.is_multiple_of(COUNT_EVERY) {
+            if counts {
                 for witness in stride {
                     witness.fill_and_count(lanes, window, position, &mut left);
                 }
@@ -197,7 +202,7 @@ impl List {
         let useful = self.witnesses.partition_point(|witness| witness.filled >= KEEP);
         self.witnesses.truncate(useful.next_multiple_of(STRIDE));
         self.witnesses.iter_mut().for_each(|witness| witness.filled = 0);
-        self.passes = 0;
+        (self.passes, self.count_every) = (0, RAREST.min(2 * self.count_every));
         self.room = (useful + useful / 8 + STRIDE).next_multiple_of(STRIDE);
     }
 }

@@ -16,9 +16,6 @@ use super::Instructions;
 /// The bytes in a [`Line`], and so in the widest vector.
 pub(super) const LINE: usize = 64;
 
-/// Shuffle tables for the two halves of [`Lanes::one_hot`], with the first byte lowest.
-const ONE_HOT: [u128; 2] = [0x8040_2010_0804_0201, 0x8040_2010_0804_0201 << 64];
-
 /// One cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
@@ -36,6 +33,13 @@ pub(super) trait Lanes: Copy {
     /// How many vectors a loop can accumulate without leaving the registers.
     const ACCUMULATORS: usize;
 
+    /// Whether [`Lanes::lookup`] is one instruction.
+    const SHUFFLES: bool = true;
+
+    /// Sixteen bytes, the first lowest, for [`Lanes::lookup`].
+    fn table(self, bytes: u128) -> Self::Vector;
+    /// The entries `a & 15` of a table, or zeros where the top bit of `a` is set.
+    fn lookup(self, table: Self::Vector, a: Self::Vector) -> Self::Vector;
     /// Repeats four bytes.
     fn splat(self, word: u32) -> Self::Vector;
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -49,12 +53,21 @@ pub(super) trait Lanes: Copy {
     fn nonzero(self, a: Self::Vector) -> u64;
     /// The last of the 16-bit lanes in which `a` and `b` agree.
     fn last_equal(self, a: Self::Vector, b: Self::Vector) -> Option<usize>;
-    /// The low and the high byte of `1 << (a & 15)`, or zeros where the top bit of `a` is set.
-    fn one_hot(self, a: Self::Vector) -> [Self::Vector; 2];
     /// All ones where bits 4 to 6 of `a` spell `band`.
     fn in_band(self, a: Self::Vector, band: u8) -> Self::Vector;
     /// In 64-bit lanes, bits `shift..shift + 64` of the number whose halves are `low` and `high`.
     fn funnel(self, low: Self::Vector, high: Self::Vector, shift: u32) -> Self::Vector;
+
+    /// The low and the high byte of `1 << (a & 15)`, or zeros where the top bit of `a` is set.
+    #[inline(always)]
+    fn one_hot(self, a: Self::Vector) -> [Self::Vector; 2] {
+        one_hot_by_lookup(self, a)
+    }
+
+    /// [`Lanes::WIDTH`] and [`Lanes::SHUFFLES`].
+    fn shape(self) -> (usize, bool) {
+        (Self::WIDTH, Self::SHUFFLES)
+    }
 
     /// Asks for `word` to be cached.
     #[inline(always)]
@@ -82,6 +95,12 @@ pub(super) trait Lanes: Copy {
         let items = &mut items[at..at + Self::WIDTH / size_of::<T>()];
         bytemuck::cast_slice_mut(items).copy_from_slice(bytemuck::bytes_of(&vector));
     }
+}
+
+#[inline(always)]
+fn one_hot_by_lookup<L: Lanes>(lanes: L, a: L::Vector) -> [L::Vector; 2] {
+    const BITS: u128 = 0x8040_2010_0804_0201;
+    [lanes.lookup(lanes.table(BITS), a), lanes.lookup(lanes.table(BITS << 64), a)]
 }
 
 /// Four copies of a byte, for [`Lanes::splat`].

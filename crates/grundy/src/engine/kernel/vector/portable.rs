@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{u8x16, u16x8, u64x2};
 
-use super::{Lanes, ONE_HOT};
+use super::{Lanes, one_hot_by_lookup};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -11,6 +11,23 @@ pub(crate) struct Portable;
 impl Lanes for Portable {
     type Vector = u8x16;
     const ACCUMULATORS: usize = 8;
+    // Tests take the path that ARM takes, on any processor.
+    const SHUFFLES: bool = cfg!(any(
+        test,
+        target_arch = "aarch64",
+        target_feature = "ssse3",
+        target_feature = "simd128"
+    ));
+
+    #[inline(always)]
+    fn table(self, bytes: u128) -> u8x16 {
+        u8x16::new(bytes.to_le_bytes())
+    }
+
+    #[inline(always)]
+    fn lookup(self, table: u8x16, a: u8x16) -> u8x16 {
+        table.shuffle_zeroing(a & u8x16::splat(0x8f))
+    }
 
     #[inline(always)]
     fn splat(self, word: u32) -> u8x16 {
@@ -60,12 +77,7 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn one_hot(self, a: u8x16) -> [u8x16; 2] {
-        let shuffles = cfg!(any(
-            target_arch = "aarch64",
-            target_feature = "ssse3",
-            target_feature = "simd128"
-        ));
-        if shuffles { one_hot_by_shuffle(a) } else { one_hot_by_comparison(a) }
+        if Self::SHUFFLES { one_hot_by_lookup(self, a) } else { one_hot_by_comparison(a) }
     }
 
     #[inline(always)]
@@ -87,12 +99,6 @@ fn matches(a: u8x16, mask: u8, bits: u8) -> u8x16 {
 }
 
 #[inline(always)]
-fn one_hot_by_shuffle(a: u8x16) -> [u8x16; 2] {
-    let places = a & u8x16::splat(0x8f);
-    ONE_HOT.map(|table| u8x16::new(table.to_le_bytes()).shuffle_zeroing(places))
-}
-
-#[inline(always)]
 fn one_hot_by_comparison(a: u8x16) -> [u8x16; 2] {
     let choose = |bit, places| matches(a, bit, bit) ^ u8x16::splat(places);
     let bit = choose(1, 0x55) & choose(2, 0x33) & choose(4, 0x0f);
@@ -108,7 +114,7 @@ mod tests {
         for byte in 0..=u8::MAX {
             let expected = if byte < 0x80 { 1u16 << (byte & 15) } else { 0 };
             let expected = expected.to_le_bytes().map(u8x16::splat);
-            assert_eq!(one_hot_by_shuffle(u8x16::splat(byte)), expected);
+            assert_eq!(one_hot_by_lookup(Portable, u8x16::splat(byte)), expected);
             assert_eq!(one_hot_by_comparison(u8x16::splat(byte)), expected);
         }
     }

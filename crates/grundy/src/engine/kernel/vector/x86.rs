@@ -5,7 +5,7 @@ use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0};
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
 
-use super::{Lanes, ONE_HOT, repeat};
+use super::{Lanes, repeat};
 
 impl Lanes for V4 {
     type Vector = __m512i;
@@ -62,18 +62,20 @@ impl Lanes for V4 {
     }
 
     #[inline(always)]
-    fn one_hot(self, a: __m512i) -> [__m512i; 2] {
-        [
-            self.avx512bw._mm512_shuffle_epi8(cast([ONE_HOT[0]; 4]), a),
-            self.avx512bw._mm512_shuffle_epi8(cast([ONE_HOT[1]; 4]), a),
-        ]
+    fn table(self, bytes: u128) -> __m512i {
+        cast([bytes; 4])
+    }
+
+    #[inline(always)]
+    fn lookup(self, table: __m512i, a: __m512i) -> __m512i {
+        self.avx512bw._mm512_shuffle_epi8(table, a)
     }
 
     // A comparison would give a mask register, which no bitwise operation takes by the byte.
     #[inline(always)]
     fn in_band(self, a: __m512i, band: u8) -> __m512i {
         let bands = self.and(self.avx512bw._mm512_srli_epi16::<4>(a), self.splat(repeat(7)));
-        self.avx512bw._mm512_shuffle_epi8(cast([0xff_u128 << (8 * band); 4]), bands)
+        self.lookup(self.table(0xff << (8 * band)), bands)
     }
 
     #[inline(always)]
@@ -146,11 +148,13 @@ impl Lanes for V3 {
     }
 
     #[inline(always)]
-    fn one_hot(self, a: __m256i) -> [__m256i; 2] {
-        [
-            self.avx2._mm256_shuffle_epi8(cast([ONE_HOT[0]; 2]), a),
-            self.avx2._mm256_shuffle_epi8(cast([ONE_HOT[1]; 2]), a),
-        ]
+    fn table(self, bytes: u128) -> __m256i {
+        cast([bytes; 2])
+    }
+
+    #[inline(always)]
+    fn lookup(self, table: __m256i, a: __m256i) -> __m256i {
+        self.avx2._mm256_shuffle_epi8(table, a)
     }
 
     #[inline(always)]

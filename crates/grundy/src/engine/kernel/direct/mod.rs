@@ -1,12 +1,15 @@
 //! Values and options straight from the definition.
 //!
-//! This is the method for small heaps, for very large values and for games with many splitting
-//! moves: those moves share the work, since the splits of one remainder are listed only once.
+//! The splits of each remainder are listed once, for all the splitting moves that leave it, and
+//! long lists go through the [`sieve`]. Threads list the next remainders as far as they are known.
+
+mod sieve;
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use self::sieve::Sieve;
 use super::Takes;
 use super::crew::Crew;
 use super::vector::{Backend, vectorised};
@@ -18,6 +21,32 @@ use crate::{Budget, Result};
 const SHARED_FROM: usize = if cfg!(test) { 1 << 8 } else { 1 << 12 };
 /// The remainders that threads list at a time.
 const ROUND: usize = 256;
+
+/// The splits of a remainder that are flagged before the sieve takes over.
+const UNSIEVED: usize = if cfg!(test) { 128 } else { 1536 };
+
+/// Roughly the cycles that the next heap would take.
+pub(super) fn cost(backend: Backend, len: usize, largest: u32) -> usize {
+    let bound = bound_for(largest);
+    let plain = len / 8 * 5;
+    let sieved = |cost| len / 128 * cost + UNSIEVED + 6 * bound;
+    sieve::cost(backend, bound).map_or(plain, sieved).min(plain)
+}
+
+/// A power of two above `largest`.
+fn bound_for(largest: u32) -> usize {
+    (largest as usize + 1).next_power_of_two().max(128)
+}
+
+/// What it takes to list splits.
+#[derive(Clone, Copy)]
+struct Lister<'a> {
+    backend: Backend,
+    takes: &'a Takes,
+    values: &'a Store,
+    sieve: Option<&'a Sieve>,
+    bound: usize,
+}
 
 /// The values of some splits of one remainder.
 #[derive(Clone, Default)]
@@ -31,7 +60,8 @@ struct Row {
 
 impl Row {
     /// Lists the splits of `rest` whose parts are both among `values`.
-    fn list(&mut self, takes: &Takes, values: &Store, rest: usize, bound: usize) {
+    fn list(&mut self, lister: Lister, rest: usize) {
+        let Lister { backend, takes, values, sieve, bound } = lister;
         if self.rest.replace(rest) != Some(rest) {
             self.flags.clear();
             self.unlisted = takes.smaller_parts(rest).end;
@@ -39,7 +69,15 @@ impl Row {
         self.flags.resize(bound, 0);
         let parts = (rest + 1).saturating_sub(values.len()).max(1)..self.unlisted;
         self.unlisted = self.unlisted.min(parts.start);
-        with_cells!(values.cells(), cells => flag_sums(halves(cells, rest, parts), &mut self.flags));
+        let sieve = sieve.filter(|_| parts.len() >= UNSIEVED + 64);
+        let sieved = sieve.map_or(0, |_| (parts.len() - UNSIEVED) / 64 * 64);
+        let middle = parts.end - sieved;
+        with_cells!(values.cells(), cells => {
+            flag_sums(halves(cells, rest, parts.start..middle), &mut self.flags);
+        });
+        if let Some(sieve) = sieve {
+            sieve.flag(backend, rest, middle..parts.end, &mut self.flags);
+        }
     }
 }
 
@@ -50,6 +88,7 @@ pub(super) struct Direct {
     /// Remainder r has row r modulo their number, a power of two.
     rows: Vec<Row>,
     options: Vec<u8>,
+    sieve: Option<Sieve>,
     lease: Lease,
 }
 
@@ -57,7 +96,7 @@ impl Direct {
     /// Appends values up to `len`. None of those in `values` exceeds `largest`.
     pub(super) fn extend(
         &mut self,
-        takes: &Takes,
+        (backend, takes): (Backend, &Takes),
         values: &mut Store,
         len: usize,
         mut largest: u32,
@@ -70,11 +109,21 @@ impl Direct {
             let (mut meter, mut listed) = (budget.meter(), values.len());
             for heap in values.len()..len {
                 self.make_room(takes, largest, if pool.is_some() { ROUND } else { 1 }, budget)?;
+                // A few heaps do not repay a copy of all the values.
+                let long = heap >= 4 * UNSIEVED && (self.sieve.is_some() || len - heap > 8);
+                if long && !takes.split.is_empty() && sieve::cost(backend, self.bound).is_some() {
+                    self.sieve.get_or_insert_default().catch_up(values, budget)?;
+                } else {
+                    self.sieve = None;
+                }
+                let Self { bound, rows, options, sieve, .. } = self;
+                let lister =
+                    Lister { backend, takes, values, sieve: sieve.as_ref(), bound: *bound };
                 if pool.is_some() && heap == listed {
                     listed = len.min(heap + ROUND);
-                    self.list_ahead(takes, values, listed, budget)?;
+                    lister.list_ahead(rows, listed, budget)?;
                 }
-                let value = self.next(takes, values, &mut meter)?;
+                let value = lister.next(rows, options, &mut meter)?;
                 largest = largest.max(value);
                 values.push(value, budget)?;
             }
@@ -95,7 +144,7 @@ impl Direct {
         budget: &Budget,
     ) -> Result<()> {
         if largest as usize >= self.bound || heaps > self.rows.len() {
-            let bound = (largest as usize + 1).next_power_of_two().max(32);
+            let bound = bound_for(largest);
             let span = takes.split.last().map_or(0, |last| last - takes.split[0]);
             // With a wider span, remainders share rows and some are listed again.
             let rows = (span.min(1024) + heaps).next_power_of_two().max(self.rows.len());
@@ -106,30 +155,28 @@ impl Direct {
         }
         Ok(())
     }
+}
 
+impl Lister<'_> {
     /// Lists on all threads what is known of the newest remainder of each heap up to `end`.
-    fn list_ahead(
-        &mut self,
-        takes: &Takes,
-        values: &Store,
-        end: usize,
-        budget: &Budget,
-    ) -> Result<()> {
+    fn list_ahead(self, rows: &mut [Row], end: usize, budget: &Budget) -> Result<()> {
+        let Self { takes, values, .. } = self;
         let rests = values.len().saturating_sub(takes.split[0])..end.saturating_sub(takes.split[0]);
-        let (count, bound) = (self.rows.len(), self.bound);
-        self.rows.par_iter_mut().enumerate().with_max_len(4).try_for_each(|(place, row)| {
+        let count = rows.len();
+        rows.par_iter_mut().enumerate().with_max_len(4).try_for_each(|(place, row)| {
             let rest = rests.start + (place.wrapping_sub(rests.start) & (count - 1));
             if rest < rests.end {
                 budget.check()?;
-                row.list(takes, values, rest, bound);
+                row.list(self, rest);
             }
             Ok(())
         })
     }
 
     /// The value of the heap after `values`.
-    fn next(&mut self, takes: &Takes, values: &Store, meter: &mut Meter) -> Result<u32> {
-        let (Self { bound, rows, options, .. }, heap) = (self, values.len());
+    fn next(self, rows: &mut [Row], options: &mut [u8], meter: &mut Meter) -> Result<u32> {
+        let Self { takes, values, bound, .. } = self;
+        let heap = values.len();
         options.fill(0);
         options[0] = takes.whole.contains(&heap).into();
         for amount in takes.shrink.iter().take_while(|&&amount| amount < heap) {
@@ -141,11 +188,11 @@ impl Direct {
             let row = &mut rows[rest & last];
             if row.rest != Some(rest) || row.unlisted > 1 {
                 meter.spend(rest / 8)?;
-                row.list(takes, values, rest, *bound);
+                row.list(self, rest);
             }
             options.iter_mut().zip(&row.flags).for_each(|(option, flag)| *option |= flag);
         }
-        Ok(memchr::memchr(0, options).unwrap_or(*bound) as u32)
+        Ok(memchr::memchr(0, options).unwrap_or(bound) as u32)
     }
 }
 
