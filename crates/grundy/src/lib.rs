@@ -43,6 +43,7 @@ pub use count::{Count, CountOptions, count};
 pub use engine::genus::Genus;
 pub use engine::kernel::Instructions;
 pub use engine::ruleset::{Moves, Ruleset};
+pub use engine::search::Searcher;
 pub use error::{Error, ErrorKind, Result, Span};
 pub use explanation::{Block, Explanation};
 pub use games::catalogue::Entry;

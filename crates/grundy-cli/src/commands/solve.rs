@@ -75,7 +75,8 @@ fn render(position: &Position, answer: &Answer, wanted: usize) -> String {
             format!("{UNSURE}The game is a draw{UNSURE:#} (D): neither player can force a win.")
         }
     };
-    let mut text = format!("{STRONG}{position}{STRONG:#}, {play} play\n{verdict}\n");
+    let board = position.draw().map_or(String::new(), |drawing| format!("\n{drawing}\n"));
+    let mut text = format!("{STRONG}{position}{STRONG:#}, {play} play\n{board}{verdict}\n");
     if let Some(value) = &answer.value {
         text += &format!("Value: {value}\n");
     }

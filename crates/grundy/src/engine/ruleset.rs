@@ -3,9 +3,12 @@
 use std::hash::Hash;
 
 use crate::budget::Lease;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Convention, Error, Outcome, Result};
 
 /// The rules of an impartial game in which all play ends.
+///
+/// Only [`Ruleset::moves`] is required, and [`Searcher`](crate::Searcher) shows an example. The
+/// other methods make search faster. It trusts them, so a false claim gives wrong answers.
 pub trait Ruleset: Sync {
     /// One independent part of a position. A move changes one part, and may break it into several.
     type Position: Clone + Eq + Hash + Send + Sync;
@@ -16,6 +19,45 @@ pub trait Ruleset: Sync {
     /// The memory that `position` holds outside itself, which counts against the budget.
     fn heap_bytes(&self, _position: &Self::Position) -> usize {
         0
+    }
+
+    /// Adds to `parts` a sum that can stand for `position` in every sum played under `convention`.
+    ///
+    /// This is the place to split a position into independent parts, drop what cannot matter, and
+    /// choose one of several symmetric forms. Normal play needs only the same value. Misère play
+    /// needs more: it is safe if the moves of the two correspond all the way down.
+    fn reduce(
+        &self,
+        position: Self::Position,
+        _convention: Convention,
+        parts: &mut Vec<Self::Position>,
+    ) {
+        parts.push(position);
+    }
+
+    /// A guess at how hard a reduced part is to solve. Options are tried in order of the total
+    /// cost of their unsolved parts, and in the order of [`Ruleset::moves`] where that is equal.
+    fn cost(&self, _position: &Self::Position) -> u32 {
+        0
+    }
+
+    /// A number that no other reduced part has. The table then stores it in place of the part.
+    fn key(&self, _position: &Self::Position) -> Option<u128> {
+        None
+    }
+
+    /// The value of a reduced part, if that is known without search.
+    fn known_value(&self, _position: &Self::Position) -> Option<u32> {
+        None
+    }
+
+    /// Who wins a reduced part that is played alone, if that is known without search.
+    fn known_outcome(
+        &self,
+        _position: &Self::Position,
+        _convention: Convention,
+    ) -> Option<Outcome> {
+        None
     }
 }
 
@@ -59,30 +101,37 @@ impl<P> Moves<P> {
     /// Adds a move to `position`. It fails when the budget is spent.
     #[inline]
     pub fn push(&mut self, position: P) -> Result<()> {
-        self.push_sum([position])
+        self.parts.push(position);
+        self.end_move()
     }
 
     /// Adds a move that leaves `parts`, which are then played side by side. There may be none.
     #[inline]
     pub fn push_sum(&mut self, parts: impl IntoIterator<Item = P>) -> Result<()> {
-        if self.ends.len() - self.first == self.limit {
-            let message = format!("a position has over {} moves, too many to search", self.limit);
-            return Err(Error::out_of_reach(message));
-        }
         self.parts.extend(parts);
-        self.ends.push(self.parts.len());
-        if self.ends.len().is_multiple_of(256) {
-            self.account()?;
+        self.end_move()
+    }
+
+    #[inline]
+    fn end_move(&mut self) -> Result<()> {
+        if self.ends.len() - self.first == self.limit {
+            self.truncate(self.len());
+            return Err(self.too_many());
         }
-        Ok(())
+        self.ends.push(self.parts.len());
+        if self.ends.len().is_multiple_of(256) { self.account() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn too_many(&self) -> Error {
+        Error::out_of_reach(format!("a position has over {} moves, too many to search", self.limit))
     }
 
     /// Fails at once if `count` moves are too many to search. A buffer that wants only the first
     /// few moves still gets them.
     pub(crate) fn foresee(&self, count: &crate::number::Nat) -> Result<()> {
         if self.limit == Self::LIMIT && *count > Self::LIMIT as u64 {
-            let message = format!("a position has over {} moves, too many to search", self.limit);
-            return Err(Error::out_of_reach(message));
+            return Err(self.too_many());
         }
         Ok(())
     }
@@ -132,6 +181,13 @@ impl<P> Moves<P> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[P]> {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Empties the buffer. Gives all the parts, and how many of them each move leaves.
+    #[inline]
+    pub(crate) fn drain(&mut self) -> (impl Iterator<Item = P>, impl Iterator<Item = usize>) {
+        let length = |start: &mut usize, end| Some(end - std::mem::replace(start, end));
+        (self.parts.drain(..), self.ends.drain(..).scan(0, length))
     }
 
     pub(crate) fn truncate(&mut self, len: usize) {

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::edges::FirstLine;
 use super::{
-    Game, all_but, dynamic, graph, grundy, hackenbush, hex, imitation, lasker, moore, nim, octal,
-    pilesize, plainim, rules, staircase, subtract, wythoff,
+    Game, all_but, chomp, cram, dynamic, graph, grundy, hackenbush, hex, imitation, lasker, moore,
+    nim, octal, pilesize, plainim, rules, staircase, subtract, wythoff,
 };
 use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
@@ -32,6 +32,8 @@ static CATALOGUE: &[Entry] = &[
     dynamic::TWO_PILE,
     dynamic::TWO_PILE_GAP,
     imitation::ENTRY,
+    cram::ENTRY,
+    chomp::ENTRY,
     hex::ENTRY,
     graph::ENTRY,
     hackenbush::ENTRY,

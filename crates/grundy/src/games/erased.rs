@@ -75,10 +75,14 @@ pub(crate) trait Rules: Send + Sync {
     fn traits(&self) -> Traits;
     fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>>;
     fn words(&self, parts: &[Part]) -> Vec<String>;
+    fn draw(&self, parts: &[Part]) -> Option<String>;
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description;
     /// Appends the moves from `part`; those that fitted stay even on an error.
     fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()>;
     fn heap_bytes(&self, part: &Part) -> usize;
+    fn reduce(&self, part: &Part, convention: Convention) -> Vec<Part>;
+    fn cost(&self, part: &Part) -> u32;
+    fn key(&self, part: &Part) -> Option<u128>;
     fn is_small(&self, part: &Part) -> bool;
     fn ends_game(&self, part: &Part) -> bool;
     fn table(&self, instructions: Instructions) -> Option<Table>;
@@ -145,6 +149,10 @@ impl<F: Family> Rules for Erased<F> {
         self.0.words(&typed(parts))
     }
 
+    fn draw(&self, parts: &[Part]) -> Option<String> {
+        self.0.draw(&typed(parts))
+    }
+
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
         self.0.describe(&typed(parts), &Step { index: step.index, to: typed(&step.to) })
     }
@@ -158,6 +166,20 @@ impl<F: Family> Rules for Erased<F> {
 
     fn heap_bytes(&self, part: &Part) -> usize {
         32 + size_of::<F::Position>() + self.0.heap_bytes(part.typed())
+    }
+
+    fn reduce(&self, part: &Part, convention: Convention) -> Vec<Part> {
+        let mut parts = Vec::new();
+        self.0.reduce(part.typed::<F::Position>().clone(), convention, &mut parts);
+        erase(parts)
+    }
+
+    fn cost(&self, part: &Part) -> u32 {
+        self.0.cost(part.typed())
+    }
+
+    fn key(&self, part: &Part) -> Option<u128> {
+        self.0.key(part.typed())
     }
 
     fn is_small(&self, part: &Part) -> bool {
@@ -209,6 +231,32 @@ impl<F: Family> Working<F> {
             }
         }
     }
+
+    /// Whether the sum of `parts` has the value `target`, which search can tell far sooner than it
+    /// finds the value.
+    fn has_value(
+        &mut self,
+        parts: &[F::Position],
+        target: &Value,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let (family, mut cx) = self.open(budget);
+        let (mut sum, mut unknown) = (Value::ZERO, Vec::new());
+        for part in parts {
+            match family.value(part, &mut cx)? {
+                Some((value, _)) => sum = sum.plus(&value),
+                None => unknown.push(part.clone()),
+            }
+        }
+        let wanted = sum.to_u64().zip(target.to_u64()).map(|(sum, target)| sum ^ target);
+        if let Some(Ok(wanted)) = wanted.filter(|_| !unknown.is_empty()).map(u32::try_from) {
+            return self.search.has_value(&self.rules.0, &unknown, wanted, budget);
+        }
+        for part in &unknown {
+            sum = sum.plus(&self.typed_value(part, budget)?.0);
+        }
+        Ok(sum == *target)
+    }
 }
 
 impl<F: Family> Session for Working<F> {
@@ -255,11 +303,7 @@ impl<F: Family> Session for Working<F> {
         let (mut found, mut meter) = (Found::new(limit), budget.meter());
         for option in moves.iter() {
             meter.spend(16)?;
-            let mut sum = Value::ZERO;
-            for part in option {
-                sum = sum.plus(&self.typed_value(part, budget)?.0);
-            }
-            if sum == *target {
+            if self.has_value(option, target, budget)? {
                 found.add(|| erase(option.to_vec()));
             }
         }

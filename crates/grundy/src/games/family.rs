@@ -26,6 +26,11 @@ pub(crate) trait Family: Ruleset<Position: 'static> + Send + Sized + 'static {
         Traits::default()
     }
 
+    /// The board in plain text, with each line ended, if there is one of a size to draw.
+    fn draw(&self, _parts: &[Self::Position]) -> Option<String> {
+        None
+    }
+
     /// Puts a move into words.
     fn describe(&self, parts: &[Self::Position], step: &Step<Self::Position>) -> Description {
         Description::new(format!("move to {}", listing(&self.words(&step.apply(parts)), " ")))

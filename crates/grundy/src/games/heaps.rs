@@ -95,6 +95,10 @@ impl<R: HeapRules> Ruleset for Heaps<R> {
     fn heap_bytes(&self, heap: &Nat) -> usize {
         heap.heap_bytes()
     }
+
+    fn key(&self, heap: &Nat) -> Option<u128> {
+        heap.to_u64().map(u128::from)
+    }
 }
 
 impl<R: HeapRules> Family for Heaps<R> {

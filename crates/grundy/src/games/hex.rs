@@ -171,31 +171,17 @@ impl Hex {
         Ok(search.outcome(inwards, parts, Convention::Misere, cx.budget)? == Outcome::P)
     }
 
+    /// The stones of each player, if the board fits in one word.
+    fn words_of(&self, board: &Board) -> Option<[u64; 2]> {
+        let [first, second] = &board.stones;
+        (1..=7).contains(&self.side).then_some([first.to_u64()?, second.to_u64()?])
+    }
+
     fn too_large(&self) -> Error {
         Error::out_of_reach(format!(
             "the theorem for the empty board names no move, and a board with over {MAX_EMPTY} empty cells is too large to search"
         ))
         .with_hint("every position up to `hex:4` is solved with its winning moves")
-    }
-
-    /// Draws the rhombus, with each row half a cell to the right of the one above.
-    fn draw(&self, board: &Board, out: &mut Explanation) {
-        let row = |label: String, indent: u64, cell: &dyn Fn(u64) -> String| {
-            let mut cells = vec![String::new(); (indent + 2 * self.side) as usize];
-            (0..self.side)
-                .for_each(|column| cells[(1 + indent + 2 * column) as usize] = cell(column));
-            cells[0] = label;
-            cells
-        };
-        let mut rows = vec![row(String::new(), 0, &|column| self.name(column)[..1].to_owned())];
-        rows.extend((0..self.side).map(|at| {
-            let mark = |column| {
-                board.owner(at * (self.side + 1) + column).map_or(".", |owner| ["X", "O"][owner])
-            };
-            row((at + 1).to_string(), at, &|column| mark(column).to_owned())
-        }));
-        out.say("X moved first and joins the top row to the bottom one; O joins the left side to the right.");
-        out.table(rows, Vec::new());
     }
 }
 
@@ -217,6 +203,25 @@ impl Ruleset for Hex {
 
     fn heap_bytes(&self, board: &Board) -> usize {
         16 + board.stones.iter().map(Nat::heap_bytes).sum::<usize>()
+    }
+
+    /// Forgets the order of play. A board of one word also becomes the lesser of itself and its
+    /// image under a half turn.
+    fn reduce(&self, mut board: Board, _: Convention, parts: &mut Vec<Board>) {
+        if let Some(stones) = self.words_of(&board) {
+            let last = (self.side - 1) * (self.side + 2);
+            let turned = stones.map(|stones| stones.reverse_bits() >> (63 - last));
+            board.stones = stones.min(turned).map(Nat::from);
+        }
+        parts.push(Board { last: None, ..board });
+    }
+
+    fn key(&self, board: &Board) -> Option<u128> {
+        self.words_of(board).map(|[first, second]| u128::from(first) << 64 | u128::from(second))
+    }
+
+    fn known_outcome(&self, board: &Board, convention: Convention) -> Option<Outcome> {
+        board.is_over.then(|| Outcome::lost_if(convention == Convention::Normal))
     }
 }
 
@@ -251,6 +256,23 @@ impl Family for Hex {
 
     fn traits(&self) -> Traits {
         Traits { partisan: true, ..Traits::default() }
+    }
+
+    /// The rhombus, with each row half a cell to the right of the one above.
+    fn draw(&self, parts: &[Board]) -> Option<String> {
+        let letters = (0..self.side).map(|column| format!(" {}", &self.name(column)[..1]));
+        let margin = self.side.to_string().len();
+        let mut text = format!("{:margin$}{}\n", "", letters.collect::<String>());
+        for row in 0..self.side {
+            let mark = |column| {
+                let owner = parts[0].owner(row * (self.side + 1) + column);
+                owner.map_or(" .", |owner| [" X", " O"][owner])
+            };
+            let (marks, width) =
+                ((0..self.side).map(mark).collect::<String>(), margin + row as usize);
+            text += &format!("{:width$}{marks}\n", row + 1);
+        }
+        (self.side > 0).then_some(text)
     }
 
     fn describe(&self, _: &[Board], step: &Step<Board>) -> Description {
@@ -303,7 +325,7 @@ impl Family for Hex {
     ) -> Result<()> {
         let (board, misere) = (&parts[0], query.convention == Convention::Misere);
         if self.side > 0 && (board.count > 0 || self.side <= 11) {
-            self.draw(board, out);
+            out.say("X moved first and joins the top row to the bottom one; O joins the left side to the right.");
         }
         let [mover, other] = [board.mover(), 1 - board.mover()].map(|player| ["X", "O"][player]);
         if board.is_over {

@@ -2,7 +2,9 @@
 
 mod all_but;
 pub(crate) mod catalogue;
+mod chomp;
 mod columns;
+mod cram;
 mod dynamic;
 pub(crate) mod edges;
 pub(crate) mod erased;
@@ -20,6 +22,7 @@ pub(crate) mod octal;
 mod pilesize;
 mod plainim;
 pub(crate) mod players;
+mod rectangle;
 pub(crate) mod rules;
 mod single;
 mod staircase;
@@ -134,6 +137,26 @@ impl Position {
             words.extend(game.rules.words(parts));
         }
         words
+    }
+
+    /// The position's boards as lines of plain text, with an empty line between two boards. It is
+    /// `None` if there is no board, or none small enough to draw.
+    ///
+    /// ```
+    /// let position: grundy::Position = "cram ..#/...".parse()?;
+    /// assert_eq!(position.draw().unwrap(), "  a b c\n1 . . #\n2 . . .\n");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn draw(&self) -> Option<String> {
+        let draw = |(number, term): (usize, &Term)| {
+            let drawing = term.game.rules.draw(&term.parts)?;
+            Some(match self.terms.len() {
+                1 => drawing,
+                _ => format!("game {number} ({})\n{drawing}", term.game),
+            })
+        };
+        let drawings: Vec<String> = (1..).zip(&self.terms).filter_map(draw).collect();
+        (!drawings.is_empty()).then(|| drawings.join("\n"))
     }
 
     /// Each part, with the number of its term and its place in that term. There are none once

@@ -1,6 +1,7 @@
 //! The parts of an explanation that all games share: the mex, the nim sum and the misère endgame.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::{Route, Solution, Solver, valued};
 use crate::engine::ruleset::Moves;
@@ -15,6 +16,8 @@ use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
 const PARTS: usize = 4;
 const ROWS: usize = 16;
 const COLUMNS: usize = 16;
+/// How long the values of a part's options may take. Search finds a value without most of them.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 impl Solver {
     pub(super) fn explain(
@@ -153,11 +156,20 @@ impl Solver {
         }
         let mut seen = BTreeSet::new();
         let mut rows = vec![vec![format!("from {name} to"), "value".to_owned()]];
+        let patience = budget.at_most(PATIENCE);
         for option in moves.iter() {
-            let values = option
-                .iter()
-                .map(|part| self.session(game).value(part, budget))
-                .collect::<Result<Vec<_>>>()?;
+            let values = option.iter().map(|part| self.session(game).value(part, &patience));
+            let values = match values.collect::<Result<Vec<_>>>() {
+                Err(error) if error.is_limit() => {
+                    out.say(format!(
+                        "No move from {name} reaches its value, {}, and each smaller value is reached by some move. \
+                         Finding the value of every move would take much longer.",
+                        abridge(&value.to_string())
+                    ));
+                    return budget.check();
+                }
+                values => values?,
+            };
             let sum = valued::total(&values);
             let Some(size) = sum.finite() else { continue };
             // In a long list, one move to each value is enough.

@@ -37,6 +37,27 @@ impl Ruleset for Mixture {
     fn heap_bytes(&self, (game, part): &(usize, Part)) -> usize {
         self.0[*game].rules.heap_bytes(part)
     }
+
+    fn reduce(
+        &self,
+        (game, part): (usize, Part),
+        convention: Convention,
+        parts: &mut Vec<(usize, Part)>,
+    ) {
+        parts.extend(
+            self.0[game].rules.reduce(&part, convention).into_iter().map(|part| (game, part)),
+        );
+    }
+
+    fn cost(&self, (game, part): &(usize, Part)) -> u32 {
+        self.0[*game].rules.cost(part)
+    }
+
+    /// The part's own key, and then the game's number in four bits if it fits there.
+    fn key(&self, (game, part): &(usize, Part)) -> Option<u128> {
+        let key = self.0[*game].rules.key(part).filter(|_| *game < 16)?;
+        Some(key.checked_mul(16)? + *game as u128)
+    }
 }
 
 impl Sums {
