@@ -58,9 +58,21 @@ impl Grid {
         self.cells.len() - 1
     }
 
+    /// A power of 2 that is above every value, and so above every sum of values.
+    #[inline]
+    pub(super) fn bound(&self) -> usize {
+        2 << self.bits.ilog2()
+    }
+
     #[inline]
     pub(super) fn index(&self, state: &[i64]) -> Option<usize> {
         index(&self.sides, state)
+    }
+
+    /// The cell at `index`, or 0 if there is none.
+    #[inline]
+    pub(super) fn at(&self, index: i64) -> u32 {
+        self.cells[(index as u64).min(self.len() as u64) as usize]
     }
 
     pub(super) fn state(&self, mut index: usize) -> State {

@@ -12,6 +12,13 @@ use crate::expr::{Binary, Comparison, Expr, Node, Unary};
 
 pub(super) const WIDTH: usize = 256;
 
+/// Runs `work`, which must be `#[inline(always)]`, compiled for the instructions of `arch`. The
+/// bound makes it a true `FnOnce`; any other closure is called through a shim that may not inline.
+#[inline(always)]
+pub(super) fn vectorised<R>(arch: Arch, work: impl FnOnce() -> R) -> R {
+    arch.dispatch(work)
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Lanes {
     Same(i64),
@@ -185,8 +192,15 @@ impl Machine {
     ) -> Option<Active> {
         links.iter().try_fold(active, |rest, (comparison, right)| {
             let right = self.evaluate(right, rest);
-            let holds = self.compare(*comparison, std::mem::replace(&mut left, right), right, rest);
-            self.narrow(rest, holds, true)
+            let left = std::mem::replace(&mut left, right);
+            match (comparison, right) {
+                (Comparison::Equal, Lanes::Same(0)) => self.narrow(rest, left, false),
+                (Comparison::Unequal, Lanes::Same(0)) => self.narrow(rest, left, true),
+                _ => {
+                    let holds = self.compare(*comparison, left, right, rest);
+                    self.narrow(rest, holds, true)
+                }
+            }
         })
     }
 
@@ -223,7 +237,8 @@ impl Machine {
         self.zip(value, mask, active, (0, 1), |value, mask| i64::from(test(value)) & mask);
         let at = self.top - 1;
         let kept = &self.columns[at].0[active.span()];
-        let count = self.arch.dispatch(
+        let count = vectorised(
+            self.arch,
             #[inline(always)]
             || kept.iter().fold(0, |count: i64, &lane| count.wrapping_add(lane)),
         );
@@ -255,7 +270,8 @@ impl Machine {
             out.copy_from_slice(source);
             return merged;
         };
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             || {
                 for ((out, &value), &mask) in out.iter_mut().zip(source).zip(mask) {
@@ -308,7 +324,8 @@ impl Machine {
         };
         let at = self.fresh();
         let out = &mut self.columns[at].0[active.span()];
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             move || {
                 let mut next = along(first, step, active.start);
@@ -333,7 +350,8 @@ impl Machine {
         let (a, at) = (self.column(a, active), self.fresh());
         let (earlier, out) = self.columns.split_at_mut(at);
         let (out, a) = (&mut out[0].0[active.span()], &earlier[a].0[active.span()]);
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             move || {
                 for (out, &a) in out.iter_mut().zip(a) {
@@ -360,7 +378,8 @@ impl Machine {
         let (earlier, out) = self.columns.split_at_mut(at);
         let (a, b) = (&earlier[a].0[active.span()], &earlier[b].0[active.span()]);
         let out = &mut out[0].0[active.span()];
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             move || {
                 for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {

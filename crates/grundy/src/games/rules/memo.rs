@@ -30,7 +30,7 @@ pub(super) struct Memo {
     pub(super) grid: Grid,
     /// The states outside the grid.
     scattered: HashMap<State, u32>,
-    /// How many of those were met since the grid last grew.
+    /// How many states the sweep has left to the search since the grid last grew.
     met: usize,
     /// How many more moves to unknown states went down than up, in the order of the grid.
     descent: i64,
@@ -151,6 +151,7 @@ impl Memo {
                     self.make_room(program, stack, budget)?;
                     continue;
                 };
+                self.met += usize::from(self.grid.index(&state).is_some());
                 self.set(&state, cell);
             }
             stack.entered.pop();

@@ -295,7 +295,6 @@ impl Family for Custom {
             found.add(|| to);
             Ok(())
         })?;
-        found.moves.sort_by_key(|to| !to.contains(&Part::Won));
         Ok(Some(found))
     }
 

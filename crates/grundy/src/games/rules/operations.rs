@@ -1,6 +1,6 @@
 //! The operators and functions on lanes, each with the bounds that let it go unchecked.
 
-use super::lanes::{Active, Lanes, Machine};
+use super::lanes::{Active, Lanes, Machine, vectorised};
 use crate::expr::{Binary, Comparison, Fault, Function, Integer};
 
 /// Integers below this in size are divided, and their roots taken, in floating point.
@@ -208,7 +208,8 @@ impl Machine {
         let [mut a, mut b] = [a, b].map(|column| self.columns[column].0.map(float));
         let (a, b) = (&mut a[active.span()], &mut b[active.span()]);
         let out = &mut self.columns[at].0[active.span()];
-        self.arch.dispatch(
+        vectorised(
+            self.arch,
             #[inline(always)]
             move || {
                 let mut unfinished = 1;

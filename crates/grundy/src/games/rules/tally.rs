@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulp::Arch;
 
 use super::grid::{self, Grid, UNKNOWN, WIN, plus};
-use super::lanes::{Active, Lanes, Machine, WIDTH};
+use super::lanes::{Active, Lanes, Machine, WIDTH, vectorised};
 use crate::budget::Lease;
 use crate::{Budget, Convention, Result};
 
@@ -20,6 +20,24 @@ impl Row {
     }
 }
 
+/// The lanes of a block are settled in stages of this many.
+const STAGE: usize = 32;
+
+/// A waiting row that reads a slice of the grid, a whole stage or more below each lane's own cell.
+struct Slide {
+    lanes: Range<usize>,
+    distance: usize,
+    /// Where the sums of its other parts start in [`Tally::held`], if it has any.
+    sums: Option<usize>,
+}
+
+impl Slide {
+    /// What some of its `lanes` read, in the block that starts at cell `start`.
+    fn cells<'a>(&self, grid: &'a Grid, start: usize, lanes: &Range<usize>) -> &'a [u32] {
+        &grid.cells[start + lanes.start - self.distance..][..lanes.len()]
+    }
+}
+
 pub(super) struct Tally {
     arch: Arch,
     /// The cells of the block.
@@ -30,6 +48,8 @@ pub(super) struct Tally {
     flags: Row,
     wins: [bool; WIDTH],
     sums: Row,
+    slides: Vec<Slide>,
+    held: Vec<u32>,
     /// Waiting rows in which each lane, from the first given, moves the given distance down.
     steps: Vec<(usize, usize)>,
     /// Other waiting rows: the sums of the parts outside the block, then each other part's indices.
@@ -45,8 +65,6 @@ impl Tally {
     /// With larger values the sets would be too large to clear for each block.
     pub(super) const MAX_VALUE: u32 = 1 << 22;
     const MAX_WAITING: usize = 1 << 12;
-    /// The most rows of `seen` that it pays to update with vectors.
-    const PASSES: u32 = 8;
 
     pub(super) fn new(arch: Arch) -> Self {
         Self {
@@ -56,6 +74,8 @@ impl Tally {
             flags: Row::of(0),
             wins: [false; WIDTH],
             sums: Row::of(0),
+            slides: Vec::new(),
+            held: Vec::new(),
             steps: Vec::new(),
             waiting: Vec::new(),
             lengths: Vec::new(),
@@ -70,8 +90,11 @@ impl Tally {
         grid: &Grid,
         budget: &Budget,
     ) -> Result<()> {
-        let words = (grid.bits as usize + 1).next_power_of_two().div_ceil(32);
-        self.lease.resize(budget, (2 * words + self.waiting.capacity()) * size_of::<Row>())?;
+        let words = grid.bound().div_ceil(32);
+        self.lease.resize(
+            budget,
+            (2 * words + self.waiting.capacity()) * size_of::<Row>() + 4 * self.held.capacity(),
+        )?;
         // A block may be swept twice, and must not find its own stamps.
         if block.start < self.block.end {
             self.stamps.clear();
@@ -79,6 +102,8 @@ impl Tally {
         (self.block, self.flags, self.wins) = (block, Row::of(0), [false; WIDTH]);
         self.seen.clear();
         self.seen.resize(words, Row::of(0));
+        self.slides.clear();
+        self.held.clear();
         self.steps.clear();
         self.waiting.clear();
         self.lengths.clear();
@@ -87,7 +112,7 @@ impl Tally {
 
     /// Whether too many rows are waiting. If so, some have been dropped.
     pub(super) fn is_full(&self) -> bool {
-        self.waiting.len() + self.steps.len() > Self::MAX_WAITING
+        self.waiting.len() + self.slides.len() + self.steps.len() > Self::MAX_WAITING
     }
 
     /// Whether further rows would change nothing.
@@ -117,26 +142,40 @@ impl Tally {
             let (low, high) = index.bounds(active);
             low < block.end && high >= block.start
         };
-        if let (&[index @ Lanes::Line { first, step: 1 }], None) = (indices, active.mask)
-            && let (0.., high) = index.bounds(active)
-            && high < grid.len() as i64
-        {
-            if !is_near(&index) {
-                let cells = &grid.cells[(first + active.start as i64) as usize..=high as usize];
-                return mark(self.arch, cells, active.start, &mut self.seen, &mut self.flags);
+        // How far down each lane moves, if the cells at `index` are a slice below the lanes' own.
+        let distance = |index: &Lanes| match *index {
+            Lanes::Line { first, step: 1 }
+                if first < block.start && index.bounds(active).0 >= 0 =>
+            {
+                Some((block.start - first) as usize)
             }
-            if first < block.start && active.end == self.block.len() {
-                return self.steps.push((active.start, (block.start - first) as usize));
+            _ => None,
+        };
+        if let ([index], None) = (indices, active.mask)
+            && let Some(distance) = distance(index)
+        {
+            let slide = Slide { lanes: active.span(), distance, sums: None };
+            if !is_near(index) {
+                let cells = slide.cells(grid, self.block.start, &slide.lanes);
+                return mark(self.arch, cells, active.start, &mut self.seen, &mut self.flags);
+            } else if distance >= STAGE {
+                return self.slides.push(slide);
+            } else if active.end == self.block.len() {
+                return self.steps.push((active.start, distance));
             }
         }
         let sums = &mut self.sums.0[active.span()];
-        sums.fill(base);
+        sums.fill(indices.iter().fold(base, |sum, index| match *index {
+            Lanes::Same(at) if !is_near(index) => plus(sum, grid.at(at)),
+            _ => sum,
+        }));
         for &index in indices.iter().filter(|index| !is_near(index)) {
             gather(self.arch, grid, machine, index, active, sums);
         }
         if let Some(mask) = active.mask {
             let mask = &machine.columns[mask].0[active.span()];
-            self.arch.dispatch(
+            vectorised(
+                self.arch,
                 #[inline(always)]
                 || {
                     for (sum, &mask) in sums.iter_mut().zip(mask) {
@@ -145,12 +184,17 @@ impl Tally {
                 },
             );
         }
-        if !indices.iter().any(is_near) {
+        let mut near = indices.iter().filter(|index| is_near(index));
+        let Some(index) = near.next() else {
             return mark(self.arch, sums, active.start, &mut self.seen, &mut self.flags);
-        }
+        };
         let first = self.waiting.len();
-        if first > Self::MAX_WAITING {
+        if first + self.slides.len() > Self::MAX_WAITING {
             return;
+        }
+        if let (Some(distance @ STAGE..), None) = (distance(index), near.next()) {
+            self.slides.push(Slide { lanes: active.span(), distance, sums: Some(self.held.len()) });
+            return self.held.extend_from_slice(sums);
         }
         self.waiting.push(Row::of(WIN));
         self.waiting[first].0[active.span()].copy_from_slice(sums);
@@ -160,7 +204,8 @@ impl Tally {
             self.waiting.push(Row::of(blank));
             let out = &mut self.waiting[at].0[active.span()];
             let indices = &machine.columns[column].0[active.span()];
-            self.arch.dispatch(
+            vectorised(
+                self.arch,
                 #[inline(always)]
                 || {
                     for ((out, &index), &sum) in out.iter_mut().zip(indices).zip(&*sums) {
@@ -175,20 +220,61 @@ impl Tally {
 
     /// Gives each lane its value in turn, since the waiting rows read the lanes before it.
     pub(super) fn settle(&mut self, grid: &mut Grid, spoilt: &[bool; WIDTH], play: Convention) {
-        let is_full = self.is_full();
-        for (lane, here) in self.block.clone().enumerate() {
-            if self.wins[lane] {
-                grid.set(here, WIN);
-            } else if !spoilt[lane] && !is_full && self.flags.0[lane] < UNKNOWN {
-                let cell = match grid.bits < 64 {
-                    true => self.small_value(&grid.cells, lane, play),
-                    false => self.large_value(grid, lane),
+        if self.is_full() {
+            return;
+        }
+        for start in (0..self.block.len()).step_by(STAGE) {
+            let stage = start..self.block.len().min(start + STAGE);
+            self.add_slides(grid, &stage);
+            for lane in stage {
+                let cell = if self.wins[lane] {
+                    Some(WIN)
+                } else if spoilt[lane] || self.flags.0[lane] >= UNKNOWN {
+                    None
+                } else if grid.bits < 64 {
+                    self.small_value(&grid.cells, lane, play)
+                } else {
+                    self.large_value(grid, lane)
                 };
                 if let Some(cell) = cell {
-                    grid.set(here, cell);
+                    grid.set(self.block.start + lane, cell);
                 }
             }
         }
+    }
+
+    fn add_slides(&mut self, grid: &Grid, stage: &Range<usize>) {
+        let Self { seen, flags, sums, slides, held, block, .. } = self;
+        if slides.is_empty() {
+            return;
+        }
+        seen.resize(grid.bound().div_ceil(32), Row::of(0));
+        let passes = passes(self.arch);
+        vectorised(
+            self.arch,
+            #[inline(always)]
+            || {
+                for slide in slides.iter() {
+                    let lanes = slide.lanes.start.max(stage.start)..slide.lanes.end.min(stage.end);
+                    if lanes.is_empty() {
+                        continue;
+                    }
+                    let mut cells = slide.cells(grid, block.start, &lanes);
+                    if let Some(at) = slide.sums {
+                        let others = &held[at + lanes.start - slide.lanes.start..];
+                        for ((sum, &cell), &other) in sums.0.iter_mut().zip(cells).zip(others) {
+                            *sum = if other == WIN { WIN } else { plus(cell, other) };
+                        }
+                        cells = &sums.0[..lanes.len()];
+                    }
+                    // With a fixed length, the loops become a few vector instructions each.
+                    match <&[u32; STAGE]>::try_from(cells) {
+                        Ok(cells) => mark_inline(passes, cells, lanes.start, seen, flags),
+                        Err(_) => mark_inline(passes, cells, lanes.start, seen, flags),
+                    }
+                }
+            },
+        );
     }
 
     /// Visits the cells of the waiting options of `lane`. Returns whether all were known.
@@ -231,7 +317,7 @@ impl Tally {
     fn large_value(&mut self, grid: &Grid, lane: usize) -> Option<u32> {
         let mut stamps = std::mem::take(&mut self.stamps);
         // The last stamp takes whatever is not a value.
-        let (bound, stamp) = (2 << grid.bits.ilog2(), (self.block.start + lane + 1) as u32);
+        let (bound, stamp) = (grid.bound(), (self.block.start + lane + 1) as u32);
         stamps.resize(stamps.len().max(bound + 2), 0);
         let slots = &mut stamps[..=bound + 1];
         let is_known = self
@@ -250,7 +336,7 @@ impl Tally {
     }
 }
 
-/// Adds the cell at each lane's `index` to its sum. An index outside the grid adds 0.
+/// Adds the cell at each lane's `index` to its sum, unless that is the same in all lanes.
 #[inline]
 fn gather(
     arch: Arch,
@@ -261,18 +347,10 @@ fn gather(
     sums: &mut [u32],
 ) {
     let (cells, (low, high)) = (&grid.cells[..], index.bounds(active));
-    let cell = |index: i64| cells[(index as u64).min(cells.len() as u64 - 1) as usize];
     match index {
-        Lanes::Same(index) => arch.dispatch(
-            #[inline(always)]
-            || {
-                let cell = cell(index);
-                for sum in sums {
-                    *sum = plus(*sum, cell);
-                }
-            },
-        ),
-        Lanes::Line { step: 1, .. } if low >= 0 && high < cells.len() as i64 => arch.dispatch(
+        Lanes::Same(_) => {}
+        Lanes::Line { step: 1, .. } if low >= 0 && high < cells.len() as i64 => vectorised(
+            arch,
             #[inline(always)]
             || {
                 for (sum, &cell) in sums.iter_mut().zip(&cells[low as usize..=high as usize]) {
@@ -283,37 +361,52 @@ fn gather(
         _ => {
             let column = machine.column(index, active);
             for (sum, &index) in sums.iter_mut().zip(&machine.columns[column].0[active.span()]) {
-                *sum = plus(*sum, cell(index));
+                *sum = plus(*sum, grid.at(index));
             }
         }
     }
 }
 
+/// The most rows of the sets that it pays to update with vectors, rather than lane by lane.
+fn passes(arch: Arch) -> u32 {
+    match arch {
+        #[cfg(target_arch = "x86_64")]
+        Arch::V4(_) => 16,
+        Arch::Scalar => 2,
+        _ => 8,
+    }
+}
+
 /// Puts `cells` into the sets of the lanes from `start` on.
 fn mark(arch: Arch, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut Row) {
-    let span = start..start + cells.len();
-    arch.dispatch(
+    let passes = passes(arch);
+    vectorised(
+        arch,
         #[inline(always)]
-        move || {
-            let (mut least, mut most) = (u32::MAX, 0);
-            for (flags, &cell) in flags.0[span.clone()].iter_mut().zip(cells) {
-                *flags |= cell;
-                (least, most) = (least.min(cell), most.max(cell & grid::VALUE));
-            }
-            if (most / 32).saturating_sub(least / 32) < Tally::PASSES {
-                let rows = seen.iter_mut().enumerate().take(most as usize / 32 + 1);
-                for (word, row) in rows.skip(least as usize / 32) {
-                    for (set, &cell) in row.0[span.clone()].iter_mut().zip(cells) {
-                        *set |= 1u32.checked_shl(cell.wrapping_sub(32 * word as u32)).unwrap_or(0);
-                    }
-                }
-            } else {
-                for (lane, &cell) in span.zip(cells) {
-                    if let Some(row) = seen.get_mut(cell as usize / 32) {
-                        row.0[lane % WIDTH] |= 1 << (cell % 32);
-                    }
-                }
-            }
-        },
+        move || mark_inline(passes, cells, start, seen, flags),
     );
+}
+
+#[inline(always)]
+fn mark_inline(passes: u32, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut Row) {
+    let (mut least, mut most) = (u32::MAX, 0);
+    for (flags, &cell) in flags.0[start..][..cells.len()].iter_mut().zip(cells) {
+        *flags |= cell;
+        (least, most) = (least.min(cell), most.max(cell & grid::VALUE));
+    }
+    if (most / 32).saturating_sub(least / 32) < passes {
+        for word in least / 32..most / 32 + 1 {
+            for (set, &cell) in seen[word as usize].0[start..][..cells.len()].iter_mut().zip(cells)
+            {
+                *set |= 1u32.checked_shl(cell.wrapping_sub(32 * word)).unwrap_or(0);
+            }
+        }
+    } else {
+        // The number of rows is a power of 2. A branch on the kind of cell would be hard to predict.
+        let last = seen.len() - 1;
+        for (lane, &cell) in (start..).zip(cells) {
+            seen[(cell as usize / 32) & last].0[lane % WIDTH] |=
+                u32::from(cell < WIN) << (cell % 32);
+        }
+    }
 }
