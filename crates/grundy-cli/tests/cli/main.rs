@@ -6,6 +6,7 @@ mod checkpoints;
 mod counting;
 mod docs;
 mod graphs;
+mod rules;
 mod solve;
 mod values;
 

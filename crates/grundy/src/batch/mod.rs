@@ -212,8 +212,21 @@ impl<'a> Batch<'a> {
                 None => return self.refuse_shortfall().map(|()| false),
             },
         };
-        while (self.case.len() as u64) < width {
+        // A tuple may come as one word or as several, so then it is the numbers that are counted.
+        let traits = self.game.rules.traits();
+        let tuple = traits.width.filter(|_| traits.keeps_commas);
+        let (width, counts_numbers) = match (self.layout, tuple) {
+            (Layout::Counted, Some(numbers)) => (width * numbers as u64, true),
+            (layout, _) => (width, tuple.is_some() && layout == Layout::Cases(None)),
+        };
+        let mut filled = 0;
+        while filled < width {
             if self.read_word()? {
+                let numbers = self.words.bytes().split(|&byte| byte == b',');
+                filled += match counts_numbers {
+                    true => numbers.filter(|number| !number.is_empty()).count() as u64,
+                    false => 1,
+                };
                 continue;
             }
             if self.case.len() == 0 && self.layout != Layout::Counted {

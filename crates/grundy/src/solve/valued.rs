@@ -57,7 +57,7 @@ impl Solver {
     ) -> Result<Solution> {
         let values = self.values(position, budget)?;
         let sum = total(&values);
-        let mut methods = Vec::new();
+        let mut methods = Vec::from_iter(values.is_empty().then_some("game-over"));
         values.iter().for_each(|(_, method)| note(&mut methods, method));
         let outcome = match query.convention {
             Convention::Normal => sum.outcome(),
