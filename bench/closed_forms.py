@@ -1,19 +1,16 @@
 """Times each closed form on numbers of 1000 digits: the outcome and one winning move.
 
-Usage: python3 bench/closed_forms.py [PATH_TO_GRUNDY]
-
 Prints a Markdown table. Each figure is the slowest of five random won positions, for the whole
 process. The exit status is 1 if a case takes a second or more, or a move does not lead to a loss.
 """
 
 import json
 import random
-import subprocess
 import sys
-import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
+
+from common import grundy, run
 
 DIGITS = 1000
 SAMPLES = 5
@@ -70,10 +67,8 @@ CASES: list[tuple[str, str, Draw]] = [
 def solve(program: str, game: str, words: list[str]) -> tuple[dict[str, Any], float]:
     name, *options = game.split()
     command = [program, "solve", name, *words, *options, "--json", "--moves", "1"]
-    start = time.perf_counter()
-    output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-    seconds = time.perf_counter() - start
-    return json.loads(output), seconds
+    finished = run(command)
+    return json.loads(finished.output), finished.seconds
 
 
 def slowest(program: str, game: str, draw: Draw) -> float:
@@ -90,8 +85,7 @@ def slowest(program: str, game: str, draw: Draw) -> float:
 
 
 def main() -> int:
-    default = Path(__file__).resolve().parent.parent / "target" / "release" / "grundy"
-    program = sys.argv[1] if len(sys.argv) > 1 else str(default)
+    program = grundy()
     print("| game | ms |\n| --- | ---: |")
     worst = 0.0
     for game, note, draw in CASES:

@@ -58,10 +58,11 @@ def rows(binary: str, path: Path) -> Iterator[list[str]]:
     write(path, (f"v{a},v{b}\n" for a, b in edges(0.001)), "from,to\n")
     yield from graph_rows(binary, "names in CSV, cycles", path)
     write(path, necklace())
-    command = [binary, "solve", f"hackenbush:{path}", "0", "--json"]
+    # The drawing alone has the value 0. Beside a Nim heap, every cut must be tried.
+    command = [binary, "solve", f"hackenbush:{path}", "0", "+", "nim", "1", "--json"]
     timed, output = row("Hackenbush: value and all winning cuts", command)
-    if json.loads(output)["winning_count"] in (None, "0"):
-        raise SystemExit("no cut was found")
+    if json.loads(output)["winning_count"] is None:
+        raise SystemExit("the cuts were not counted")
     yield timed
 
 
