@@ -11,10 +11,11 @@ pub struct Limits {
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Budget::MAX_THREADS as i64))]
     pub threads: Option<u16>,
-    /// A time limit such as 30s or 2h, or `none` [default: 60s, unless the work has a set end]
+    /// A time limit such as 30s or 2h, or `none` [default: 60s, or none if the work has a set
+    /// end; 10s for each answer in play, train and serve]
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub time: Option<Duration>,
-    /// A memory limit such as 500M or 2G [default: half the machine's]
+    /// A memory limit such as 500M or 2G [default: half the machine's; in serve, 256M a request]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
 }
@@ -29,6 +30,19 @@ pub struct Play {
 impl Play {
     pub fn convention(&self) -> Convention {
         if self.misere { Convention::Misere } else { Convention::Normal }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Chance {
+    /// A number that makes the random choices repeat [default: a fresh one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Chance {
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u64(..1_000_000))
     }
 }
 

@@ -4,8 +4,11 @@
 
 mod args;
 mod commands;
+mod csv;
+mod dialogue;
 mod files;
 mod output;
+mod picture;
 mod run;
 
 use std::process::ExitCode;
@@ -28,6 +31,7 @@ Examples:
   grundy batch subtract:1..3 input.txt --layout cases --win Chefu --lose Chef
   grundy values officers --to 1e6 --format summary
   grundy period 0.16
+  grundy play wythoff 7 10
 
 Exit status: 0 answered, whoever wins; 1 an I/O fault or a failed verify; 2 bad input;
 3 out of time, memory or reach; 130 interrupted.";
@@ -48,8 +52,16 @@ enum Command {
     Verify(commands::verify::Args),
     /// Count the winning and losing positions among heaps in a range
     Count(commands::count::Args),
+    /// Find the periods of a whole family of games, into a file that a rerun resumes
+    Sweep(commands::sweep::Args),
     /// Add, multiply and divide nimbers
     Calc(commands::calc::Args),
+    /// Play a game against the computer
+    Play(commands::play::Args),
+    /// Practise with timed drills
+    Train(commands::train::Args),
+    /// Serve the web page and its API
+    Serve(commands::serve::Args),
     /// List the games, or give the rules of one
     Games(commands::games::Args),
     /// Print the completion script for a shell
@@ -69,6 +81,10 @@ fn dispatch(command: Command) -> Result<()> {
         Command::Verify(args) => commands::verify::run(&args),
         Command::Count(args) => commands::count::run(&args),
         Command::Calc(args) => commands::calc::run(&args),
+        Command::Sweep(args) => commands::sweep::run(&args),
+        Command::Play(args) => commands::play::run(&args),
+        Command::Train(args) => commands::train::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
         Command::Games(args) => commands::games::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,11 +1,12 @@
 //! Standard output and standard error. A closed pipe is an error like any other here, not a panic.
 
+use std::borrow::Cow;
 use std::error::Error as _;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::{Error, Result};
+use grundy::{Convention, Error, Result};
 
 use crate::run::hide_progress;
 
@@ -36,6 +37,19 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 pub fn fields(rows: &[(&str, String)]) -> String {
     let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0) + 1;
     rows.iter().map(|(label, text)| format!("{:width$} {text}\n", format!("{label}:"))).collect()
+}
+
+/// Keeps the control characters of a name away from the terminal.
+pub fn printable(name: &str) -> Cow<'_, str> {
+    match name.contains(char::is_control) {
+        true => name.replace(char::is_control, "\u{fffd}").into(),
+        false => name.into(),
+    }
+}
+
+/// The convention as the word before "play".
+pub fn play(convention: Convention) -> &'static str {
+    if convention == Convention::Misere { "misère" } else { "normal" }
 }
 
 pub fn complain(error: &Error) {

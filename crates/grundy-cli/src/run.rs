@@ -13,6 +13,7 @@ use crate::args::Limits;
 /// The exit status after Ctrl-C, as shells expect it.
 pub const INTERRUPTED: u8 = 130;
 pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
+pub const ANSWER_TIME: Duration = Duration::from_secs(10);
 
 /// The bar on the screen, and what it counts. There is one terminal, so there is one bar.
 static BAR: Mutex<Option<(ProgressBar, &str, bool)>> = Mutex::new(None);
@@ -28,13 +29,25 @@ impl Limits {
         self.budget(Duration::MAX)
     }
 
+    /// The budget for one answer in a dialogue, which Ctrl-C simply ends.
+    pub fn per_answer(&self) -> Budget {
+        self.limits(ANSWER_TIME)
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or_else(half_the_memory)
+    }
+
+    fn limits(&self, default_time: Duration) -> Budget {
+        Budget::unlimited()
+            .with_time(self.time.unwrap_or(default_time))
+            .with_memory(self.memory())
+            .with_threads(self.threads.map_or(0, usize::from))
+    }
+
     fn budget(&self, default_time: Duration) -> Budget {
         let interrupted = watch_for_interrupt();
-        let budget = Budget::unlimited()
-            .with_time(self.time.unwrap_or(default_time))
-            .with_memory(self.memory.unwrap_or_else(half_the_memory))
-            .with_threads(self.threads.map_or(0, usize::from))
-            .with_cancel(move || interrupted.load(Relaxed));
+        let budget = self.limits(default_time).with_cancel(move || interrupted.load(Relaxed));
         let started = Instant::now();
         match std::io::stderr().is_terminal() {
             true => budget.with_progress(move |progress| show(progress, started)),

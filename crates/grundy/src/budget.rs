@@ -130,6 +130,19 @@ impl Budget {
         }
     }
 
+    /// This budget, cut short when `share` of the time that is left has passed.
+    pub(crate) fn share(&self, share: f64) -> Self {
+        let now = Instant::now();
+        let cut =
+            |(end, limit): (Instant, _)| (now + end.duration_since(now).mul_f64(share), limit);
+        Self { deadline: self.deadline.map(cut), ..self.clone() }
+    }
+
+    /// This budget without its reports, for work that is one item of a count.
+    pub(crate) fn silent(self) -> Self {
+        Self { progress: None, ..self }
+    }
+
     /// The bytes that no [`Lease`] holds.
     pub(crate) fn free_memory(&self) -> u64 {
         self.pool.limit.saturating_sub(self.pool.used.load(Relaxed))

@@ -15,6 +15,7 @@
 //! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
 //! file unless it is asked to.
 
+mod api;
 mod batch;
 mod budget;
 mod calc;
@@ -27,14 +28,18 @@ mod expr;
 mod games;
 mod notation;
 mod number;
+mod play;
+mod plot;
 mod quotient;
 mod sequence;
 mod solve;
+mod sweep;
 #[cfg(test)]
 mod testing;
 mod text;
 mod vertices;
 
+pub use api::{ROUTES, respond};
 pub use batch::{Batch, Ending, Layout};
 pub use budget::{Budget, Progress};
 pub use calc::calc;
@@ -50,10 +55,14 @@ pub use games::catalogue::Entry;
 pub use games::edges::FirstLine;
 pub use games::{Game, Position};
 pub use notation::Notation;
-pub use notation::decode::read_text;
 pub use num_bigint::BigUint;
 pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};
+pub use play::{Drill, LegalMoves, Level, Marking, Opponent, Question, Reply, Trainer};
+pub use plot::Plot;
 pub use quotient::{Generator, Growth, Quotient, quotient};
-pub use sequence::{NearPeriod, Periodicity, Sequence, Sparseness, Status, Summary};
+pub use sequence::{
+    NearPeriod, PeriodReport, PeriodStatus, Periodicity, Sequence, Sparseness, Summary,
+};
 pub use solve::{Answer, Move, Options, Solver, solve};
+pub use sweep::{Sweep, SweepRecord, SweepStop};
 pub use vertices::{Vertex, Vertices};

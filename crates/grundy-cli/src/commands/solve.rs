@@ -1,6 +1,6 @@
 //! `grundy solve`
 
-use grundy::{Answer, Convention, Options, Outcome, Position, Result};
+use grundy::{Answer, Game, Options, Outcome, Position, Result};
 
 use crate::args::{self, Limits, Play, Reading};
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE};
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn render(position: &Position, answer: &Answer, wanted: usize) -> String {
-    let play = if answer.convention == Convention::Misere { "misère" } else { "normal" };
+    let play = output::play(answer.convention);
     let verdict = match (answer.winner, answer.outcome) {
         (Some(0), _) => format!("{GOOD}The player to move wins{GOOD:#} (seat 0)."),
         (Some(seat), _) => {
@@ -75,7 +75,8 @@ fn render(position: &Position, answer: &Answer, wanted: usize) -> String {
             format!("{UNSURE}The game is a draw{UNSURE:#} (D): neither player can force a win.")
         }
     };
-    let board = position.draw().map_or(String::new(), |drawing| format!("\n{drawing}\n"));
+    let drawing = position.games().any(Game::is_board).then(|| position.draw()).flatten();
+    let board = drawing.map_or(String::new(), |drawing| format!("\n{drawing}\n"));
     let mut text = format!("{STRONG}{position}{STRONG:#}, {play} play\n{board}{verdict}\n");
     if let Some(value) = &answer.value {
         text += &format!("Value: {value}\n");

@@ -9,8 +9,6 @@ use crate::args::Limits;
 use crate::files;
 use crate::output::{self, GOOD};
 
-const MAX_BYTES: u64 = 1 << 28;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// A file that `--certificate` wrote, or - for standard input
@@ -25,8 +23,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.bounded();
     let (input, name) = files::open(Some(&args.file))?;
-    let text = grundy::read_text(input, &name, MAX_BYTES)?;
-    match Certificate::from_json(&text)
+    match Certificate::read(input, &name)
         .and_then(|certificate| certificate.verify(&budget).map(|()| certificate))
     {
         Ok(claim) if args.json => {

@@ -6,8 +6,12 @@ mod checkpoints;
 mod counting;
 mod docs;
 mod graphs;
+mod play;
+mod plots;
 mod rules;
+mod serve;
 mod solve;
+mod sweeps;
 mod values;
 
 use std::io::Write;

@@ -49,7 +49,12 @@ impl Certificate {
         serde_json::to_string_pretty(self).expect("a certificate has only plain fields") + "\n"
     }
 
-    /// Reads a certificate file. It checks the form alone; [`Certificate::verify`] checks the claim.
+    /// As [`Certificate::from_json`], from a file of up to 256 MiB. `name` is for error messages.
+    pub fn read(input: impl std::io::Read, name: &str) -> Result<Self> {
+        Self::from_json(&crate::notation::decode::read_text(input, name, 1 << 28)?)
+    }
+
+    /// Reads the text of a certificate. It checks the form alone; [`Certificate::verify`] checks the claim.
     pub fn from_json(text: &str) -> Result<Self> {
         let malformed = |cause| refuted(format!("this is not a well-formed certificate: {cause}"));
         let mut fields: serde_json::Map<_, _> = serde_json::from_str(text).map_err(malformed)?;

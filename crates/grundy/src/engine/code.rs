@@ -40,6 +40,15 @@ impl Code {
         }
     }
 
+    /// The digit for an amount of any size.
+    pub(crate) fn digit_at(&self, take: &Nat) -> u8 {
+        match (take.checked_sub(&self.digits.len().into()), self.cycle.len()) {
+            (None, _) => self.digit(take.at_most(usize::MAX)),
+            (Some(_), 0) => 0,
+            (Some(past), length) => self.cycle[(past % length as u64).at_most(length)],
+        }
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.cycle.is_empty()
     }

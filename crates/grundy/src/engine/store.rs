@@ -67,6 +67,10 @@ impl Store {
         with_cells!(&self.cells, cells => widen(cells[heap]))
     }
 
+    pub(crate) fn largest(&self) -> Option<u32> {
+        with_cells!(self.cells(), cells => cells.iter().copied().max().map(widen))
+    }
+
     pub(crate) fn cells(&self) -> &Cells {
         &self.cells
     }

@@ -40,7 +40,7 @@ fn build(request: &Request<'_>) -> Result<Game> {
 pub(super) struct AllBut(pub(super) Vec<usize>);
 
 impl AllBut {
-    fn allows(&self, take: &Nat) -> bool {
+    fn may_take(&self, take: &Nat) -> bool {
         !take.is_zero() && take.to_usize().is_none_or(|take| self.0.binary_search(&take).is_err())
     }
 }
@@ -51,8 +51,12 @@ impl HeapRules for AllBut {
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         Nat::ONE
             .up_to(heap.clone())
-            .filter(|take| self.allows(take))
+            .filter(|take| self.may_take(take))
             .try_for_each(|take| moves.push(heap - take))
+    }
+
+    fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        Ok(pieces.len() < 2 && self.may_take(taken))
     }
 
     fn table(&self, _: Instructions) -> Table {
@@ -84,7 +88,7 @@ impl HeapRules for AllBut {
                 _ => {}
             }
         }
-        lefts.retain(|left| heap.checked_sub(left).is_some_and(|take| self.allows(&take)));
+        lefts.retain(|left| heap.checked_sub(left).is_some_and(|take| self.may_take(&take)));
         lefts.sort();
         let mut found = Found::new(limit);
         found.add_many(Some(lefts.len().into()), lefts.into_iter().rev().map(|left| vec![left]));

@@ -9,6 +9,7 @@ use super::family::{
     Context, Description, Family, Form, Headway, Options, Query, Step, Traits, Verdict,
 };
 use super::graph::Board;
+use super::look::Look;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::Moves;
@@ -75,7 +76,9 @@ pub(crate) trait Rules: Send + Sync {
     fn traits(&self) -> Traits;
     fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>>;
     fn words(&self, parts: &[Part]) -> Vec<String>;
-    fn draw(&self, parts: &[Part]) -> Option<String>;
+    fn look(&self, part: &Part) -> Option<Look>;
+    fn reach(&self, part: &Part, wanted: &[Part]) -> Result<Option<Vec<Part>>>;
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize);
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description;
     /// Appends the moves from `part`; those that fitted stay even on an error.
     fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()>;
@@ -149,8 +152,16 @@ impl<F: Family> Rules for Erased<F> {
         self.0.words(&typed(parts))
     }
 
-    fn draw(&self, parts: &[Part]) -> Option<String> {
-        self.0.draw(&typed(parts))
+    fn look(&self, part: &Part) -> Option<Look> {
+        self.0.look(part.typed())
+    }
+
+    fn reach(&self, part: &Part, wanted: &[Part]) -> Result<Option<Vec<Part>>> {
+        Ok(self.0.reach(part.typed(), &typed(wanted))?.map(erase))
+    }
+
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        self.0.sample(level, rng)
     }
 
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {

@@ -1,6 +1,7 @@
 //! What a family of games supplies. Only the moves and the words are required; every theorem is
 //! an optional shortcut, and search stands in for whatever is left out.
 
+use super::look::Look;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::Ruleset;
@@ -8,7 +9,7 @@ use crate::engine::table::Table;
 use crate::explanation::Explanation;
 use crate::number::Nat;
 use crate::text::{Text, listing};
-use crate::{Budget, Convention, Outcome, Result, Value};
+use crate::{Budget, Convention, Error, Outcome, Result, Value};
 
 /// A game with its parameters fixed. A position is a list of independent *parts*, each a
 /// [`Ruleset::Position`]: the heaps of Kayles are parts, while both heaps of Wythoff's game are one.
@@ -26,9 +27,27 @@ pub(crate) trait Family: Ruleset<Position: 'static> + Send + Sized + 'static {
         Traits::default()
     }
 
-    /// The board in plain text, with each line ended, if there is one of a size to draw.
-    fn draw(&self, _parts: &[Self::Position]) -> Option<String> {
+    /// The picture of `part`, if it has one of a size to draw.
+    fn look(&self, _part: &Self::Position) -> Option<Look> {
         None
+    }
+
+    /// The option of `part` that has the heaps of `wanted`, if a move leaves them. This checks a
+    /// move where there are too many to list; any limit in `wanted` is worked out afresh.
+    fn reach(
+        &self,
+        _part: &Self::Position,
+        _wanted: &[Self::Position],
+    ) -> Result<Option<Vec<Self::Position>>> {
+        Err(Error::out_of_reach("this game checks a move only against the list of its moves"))
+    }
+
+    /// The words of a position to practise on, and how many random moves to make from it first.
+    /// `level` is the difficulty, from 1 to 8.
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let count = self.traits().width.unwrap_or((2 + level / 2).min(5));
+        let most = if count == 1 { 6 + 12 * level } else { 3 + 3 * level };
+        ((0..count).map(|_| rng.usize(1..=most).to_string()).collect(), 0)
     }
 
     /// Puts a move into words.
@@ -152,6 +171,8 @@ pub(crate) struct Traits {
     pub(crate) width: Option<usize>,
     /// Whether two heap sizes make a position, so that the values form a grid.
     pub(crate) grid: bool,
+    /// Whether the game is played on a board of cells.
+    pub(crate) board: bool,
     /// Whether a comma belongs to a word, rather than separating two.
     pub(crate) keeps_commas: bool,
     /// Whether the players have different moves. Such a game has no value and joins no sum.

@@ -103,6 +103,12 @@ impl Family for Tokens {
         Traits { keeps_commas: true, ..Traits::default() }
     }
 
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let names = &self.0.names;
+        let token = |_| names.word(rng.u32(..names.len().max(1) as u32));
+        ((0..names.len().min(1 + level / 3)).map(token).collect(), 0)
+    }
+
     fn describe(&self, tokens: &[u32], Step { index, to }: &Step<u32>) -> Description {
         let [from, to] = [tokens[*index], to[0]].map(|vertex| self.0.names.word(vertex));
         let token = if tokens.len() > 1 { format!(" token {}", index + 1) } else { String::new() };

@@ -33,6 +33,10 @@ impl HeapRules for Grundy {
         push_pairs(heap, heap.checked_sub(&Nat::ONE).unwrap_or_default() / 2, moves)
     }
 
+    fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        Ok(taken.is_zero() && matches!(pieces, [a, b] if a != b))
+    }
+
     fn table(&self, instructions: Instructions) -> Table {
         let takes = Takes { split: vec![0], unequal: true, ..Takes::default() };
         Table::new(Octal::new(takes, None, instructions))

@@ -1,6 +1,7 @@
 //! What all games of independent heaps share: their words, and a table of values.
 
 use super::family::{Context, Description, Family, Form, Options, Query, Step, Traits, Verdict};
+use super::look::Look;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::ruleset::{Moves, Ruleset};
@@ -17,6 +18,9 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
 
     /// A heap that a move empties stays, as a heap of 0.
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()>;
+
+    /// Whether a move may take `taken` from `heap` and leave the rest as `pieces`, none empty.
+    fn allows(&self, heap: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool>;
 
     fn table(&self, instructions: Instructions) -> Table;
 
@@ -114,6 +118,18 @@ impl<R: HeapRules> Family for Heaps<R> {
 
     fn traits(&self) -> Traits {
         Traits { misere_like_nim: self.0.misere_like_nim(), ..Traits::default() }
+    }
+
+    fn look(&self, heap: &Nat) -> Option<Look> {
+        Some(Look::heap(heap))
+    }
+
+    fn reach(&self, heap: &Nat, wanted: &[Nat]) -> Result<Option<Vec<Nat>>> {
+        let mut pieces: Vec<Nat> = wanted.iter().filter(|piece| **piece > 0).cloned().collect();
+        pieces.sort();
+        let Some(taken) = heap.checked_sub(&pieces.iter().sum()) else { return Ok(None) };
+        let is_legal = self.0.allows(heap, &taken, &pieces)?;
+        Ok(is_legal.then(|| if pieces.is_empty() { vec![Nat::ZERO] } else { pieces }))
     }
 
     fn describe(&self, heaps: &[Nat], step: &Step<Nat>) -> Description {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Game;
 use super::catalogue::{Entry, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
+use super::look::{Look, Mark, Surface};
 use super::theorem::{conclusion, some, verdict};
 use crate::engine::ruleset::{Moves, Ruleset};
 use crate::engine::search::Search;
@@ -255,24 +256,18 @@ impl Family for Hex {
     }
 
     fn traits(&self) -> Traits {
-        Traits { partisan: true, ..Traits::default() }
+        Traits { partisan: true, board: true, ..Traits::default() }
     }
 
-    /// The rhombus, with each row half a cell to the right of the one above.
-    fn draw(&self, parts: &[Board]) -> Option<String> {
-        let letters = (0..self.side).map(|column| format!(" {}", &self.name(column)[..1]));
-        let margin = self.side.to_string().len();
-        let mut text = format!("{:margin$}{}\n", "", letters.collect::<String>());
-        for row in 0..self.side {
-            let mark = |column| {
-                let owner = parts[0].owner(row * (self.side + 1) + column);
-                owner.map_or(" .", |owner| [" X", " O"][owner])
-            };
-            let (marks, width) =
-                ((0..self.side).map(mark).collect::<String>(), margin + row as usize);
-            text += &format!("{:width$}{marks}\n", row + 1);
-        }
-        (self.side > 0).then_some(text)
+    fn look(&self, board: &Board) -> Option<Look> {
+        let mark =
+            |cell| board.owner(cell).map_or(Mark::Empty, |by| [Mark::First, Mark::Second][by]);
+        let row = |row| (0..self.side).map(|column| mark(row * (self.side + 1) + column)).collect();
+        (self.side > 0).then(|| Look::Cells(Surface::Hexagons, (0..self.side).map(row).collect()))
+    }
+
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        (Vec::new(), self.cells.len().saturating_sub(4 + level).max(1))
     }
 
     fn describe(&self, _: &[Board], step: &Step<Board>) -> Description {

@@ -47,6 +47,10 @@ impl HeapRules for Lasker {
         self.0.moves(heap, moves)
     }
 
+    fn allows(&self, heap: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        self.0.allows(heap, taken, pieces)
+    }
+
     fn table(&self, _: Instructions) -> Table {
         Table::formula(exchange, Some(Period { length: 4, start: 1, saltus: 4, last_read: 0 }))
     }

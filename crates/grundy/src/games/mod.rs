@@ -9,6 +9,7 @@ mod dynamic;
 pub(crate) mod edges;
 pub(crate) mod erased;
 pub(crate) mod family;
+mod function;
 pub(crate) mod graph;
 mod grundy;
 mod hackenbush;
@@ -16,13 +17,14 @@ mod heaps;
 mod hex;
 mod imitation;
 mod lasker;
+pub(crate) mod look;
 mod moore;
 pub(crate) mod nim;
 pub(crate) mod octal;
 mod pilesize;
 mod plainim;
 pub(crate) mod players;
-mod rectangle;
+pub(crate) mod rectangle;
 pub(crate) mod rules;
 mod single;
 mod staircase;
@@ -76,9 +78,9 @@ impl Game {
         self.rules.traits().grid
     }
 
-    /// Whether the values also settle misère play, by the same rule as in Nim.
-    pub fn obeys_misere_nim_rule(&self) -> bool {
-        self.rules.traits().misere_like_nim
+    /// Whether the game is played on a board of cells, as Cram, Chomp and Hex are.
+    pub fn is_board(&self) -> bool {
+        self.rules.traits().board
     }
 
     /// Whether both are sure to have the same rules, and so can share their tables.
@@ -139,24 +141,9 @@ impl Position {
         words
     }
 
-    /// The position's boards as lines of plain text, with an empty line between two boards. It is
-    /// `None` if there is no board, or none small enough to draw.
-    ///
-    /// ```
-    /// let position: grundy::Position = "cram ..#/...".parse()?;
-    /// assert_eq!(position.draw().unwrap(), "  a b c\n1 . . #\n2 . . .\n");
-    /// # Ok::<(), grundy::Error>(())
-    /// ```
-    pub fn draw(&self) -> Option<String> {
-        let draw = |(number, term): (usize, &Term)| {
-            let drawing = term.game.rules.draw(&term.parts)?;
-            Some(match self.terms.len() {
-                1 => drawing,
-                _ => format!("game {number} ({})\n{drawing}", term.game),
-            })
-        };
-        let drawings: Vec<String> = (1..).zip(&self.terms).filter_map(draw).collect();
-        (!drawings.is_empty()).then(|| drawings.join("\n"))
+    /// The games of the sum, in order.
+    pub fn games(&self) -> impl ExactSizeIterator<Item = &Game> {
+        self.terms.iter().map(|term| &term.game)
     }
 
     /// Each part, with the number of its term and its place in that term. There are none once

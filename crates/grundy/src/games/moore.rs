@@ -3,6 +3,7 @@
 
 use super::catalogue::{Entry, Request};
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
+use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, some, verdict};
 use super::{Game, columns, heaps};
 use crate::engine::found::Found;
@@ -183,6 +184,20 @@ impl Family for Moore {
 
     fn words(&self, parts: &[Heaps]) -> Vec<String> {
         heaps::write(&parts[0])
+    }
+
+    fn look(&self, heaps: &Heaps) -> Option<Look> {
+        Some(Look::Heaps(heaps.clone()))
+    }
+
+    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
+        let takes = theorem::takes(heaps, &wanted[0]).unwrap_or_default();
+        Ok((1..=self.most).contains(&takes.len()).then(|| wanted.to_vec()))
+    }
+
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let count = self.most.min(3) + 1 + level / 5;
+        ((0..count).map(|_| rng.usize(1..=2 + level).to_string()).collect(), 0)
     }
 
     fn describe(&self, parts: &[Heaps], step: &Step<Heaps>) -> Description {

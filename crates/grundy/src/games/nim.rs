@@ -3,6 +3,7 @@
 use super::catalogue::Entry;
 use super::family::{Context, Description, Family, Form, Options, Step, Traits};
 use super::heaps;
+use super::look::Look;
 use crate::engine::found::Found;
 use crate::engine::kernel::Instructions;
 use crate::engine::period::Period;
@@ -34,6 +35,13 @@ struct Nim;
 pub(super) fn lower<P>(heap: &Nat, moves: &mut Moves<P>, option: impl Fn(Nat) -> P) -> Result<()> {
     moves.foresee(heap)?;
     Nat::ONE.up_to(heap.clone()).try_for_each(|take| moves.push(option(heap - take)))
+}
+
+fn is_lower(size: &Value, heap: &Value) -> bool {
+    match size.finite().zip(heap.finite()) {
+        Some((size, heap)) => size < heap,
+        None => size.to_ordinal().is_some_and(|size| Some(size) < heap.to_ordinal()),
+    }
 }
 
 impl Ruleset for Nim {
@@ -80,6 +88,14 @@ impl Family for Nim {
         Traits { misere_like_nim: true, ..Traits::default() }
     }
 
+    fn look(&self, heap: &Value) -> Option<Look> {
+        heap.finite().map(Look::heap)
+    }
+
+    fn reach(&self, heap: &Value, wanted: &[Value]) -> Result<Option<Vec<Value>>> {
+        Ok(matches!(wanted, [size] if is_lower(size, heap)).then(|| wanted.to_vec()))
+    }
+
     fn describe(&self, heaps: &[Value], Step { index, to }: &Step<Value>) -> Description {
         match heaps[*index].finite().zip(to[0].finite()) {
             Some((from, to)) => Description::take(*index, &(from - to)),
@@ -103,11 +119,7 @@ impl Family for Nim {
         _: &mut Context<'_, Self>,
     ) -> Result<Option<Options<Value>>> {
         let mut found = Found::new(limit);
-        let is_lower = match target.finite().zip(heap.finite()) {
-            Some((target, heap)) => target < heap,
-            None => target.to_ordinal().is_some_and(|target| Some(target) < heap.to_ordinal()),
-        };
-        if is_lower {
+        if is_lower(target, heap) {
             found.add(|| vec![target.clone()]);
         }
         Ok(Some(found))

@@ -172,6 +172,10 @@ impl HeapRules for TakeAndBreak {
         Ok(())
     }
 
+    fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        Ok(pieces.len() < 4 && self.0.digit_at(taken) >> pieces.len() & 1 == 1)
+    }
+
     fn table(&self, instructions: Instructions) -> Table {
         self.0.table(instructions)
     }

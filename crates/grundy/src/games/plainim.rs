@@ -4,7 +4,8 @@ use num_bigint::BigUint;
 
 use super::catalogue::Entry;
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
-use super::{columns, nim};
+use super::look::{Look, Mark, Surface};
+use super::{columns, nim, rectangle};
 use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
@@ -100,6 +101,23 @@ impl Family for Plainim {
 
     fn traits(&self) -> Traits {
         Traits { keeps_commas: true, misere_like_nim: true, ..Traits::default() }
+    }
+
+    fn look(&self, row: &Row) -> Option<Look> {
+        let mark = |place| if row.chips.bit(place) { Mark::Piece } else { Mark::Empty };
+        let marks = || (0..row.width as u64).rev().map(mark).collect();
+        (row.width <= rectangle::MAX_DRAWN).then(|| Look::Cells(Surface::Chips, vec![marks()]))
+    }
+
+    fn reach(&self, row: &Row, wanted: &[Row]) -> Result<Option<Vec<Row>>> {
+        let is_legal = matches!(wanted, [to] if to.width == row.width && to.chips < row.chips);
+        Ok(is_legal.then(|| wanted.to_vec()))
+    }
+
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let width = 3 + level / 2;
+        let row = |_| format!("{:0width$b}", rng.u32(1..1 << width));
+        ((0..2 + level.div_ceil(3)).map(row).collect(), 0)
     }
 
     fn describe(&self, rows: &[Row], Step { index, to }: &Step<Row>) -> Description {

@@ -1,11 +1,11 @@
-//! What the games on a grid share: the word `5x7`, the names of cells, and drawing.
+//! What the games on a grid share: the word `5x7` and the names of cells.
 
 use crate::Result;
 use crate::number::{Nat, parse};
 use crate::text::Text;
 
 /// The most rows and columns that are drawn.
-pub(super) const MAX_DRAWN: usize = 40;
+pub(crate) const MAX_DRAWN: usize = 40;
 
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
@@ -24,28 +24,13 @@ pub(super) fn read(word: Text<'_>) -> Result<[Nat; 2]> {
 }
 
 /// The name of the cell in a row and a column that are counted from 0: `a1` is at the top left.
-pub(super) fn name([row, column]: [usize; 2]) -> String {
+pub(crate) fn name([row, column]: [usize; 2]) -> String {
     format!("{}{}", letters(column), row + 1)
 }
 
 /// `a` to `z`, and then `aa` and so on, as in a spreadsheet.
-fn letters(column: usize) -> String {
+pub(crate) fn letters(column: usize) -> String {
     let mut letters = (column / 26).checked_sub(1).map_or(String::new(), letters);
     letters.push(char::from(b'a' + (column % 26) as u8));
     letters
-}
-
-/// Lays out the marks of the cells under their columns' letters, with each row's number.
-pub(super) fn draw(rows: &[Vec<&str>]) -> String {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(1);
-    let (margin, width) = (rows.len().to_string().len(), letters(columns - 1).len());
-    let line = |label: String, marks: &mut dyn Iterator<Item = String>| {
-        let marks: String = marks.map(|mark| format!(" {mark:>width$}")).collect();
-        format!("{label:>margin$}{marks}\n")
-    };
-    let mut text = line(String::new(), &mut (0..columns).map(letters));
-    for (number, row) in (1..).zip(rows) {
-        text += &line(number.to_string(), &mut row.iter().map(ToString::to_string));
-    }
-    text
 }

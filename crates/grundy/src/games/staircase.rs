@@ -3,6 +3,7 @@
 
 use super::catalogue::Entry;
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
+use super::look::Look;
 use super::theorem::{afford, size, verdict};
 use super::{columns, heaps};
 use crate::engine::found::Found;
@@ -88,6 +89,20 @@ impl Family for Staircase {
 
     fn words(&self, parts: &[Stairs]) -> Vec<String> {
         heaps::write(&parts[0])
+    }
+
+    fn look(&self, stairs: &Stairs) -> Option<Look> {
+        Some(Look::Heaps(stairs.clone()))
+    }
+
+    fn reach(&self, stairs: &Stairs, wanted: &[Stairs]) -> Result<Option<Vec<Stairs>>> {
+        let from = stairs.iter().zip(&wanted[0]).position(|(before, after)| after < before);
+        let slid = |from: usize| vec![slide(stairs, from, &(&stairs[from] - &wanted[0][from]))];
+        Ok(from.filter(|&from| from > 0).map(slid))
+    }
+
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        ((0..4 + level / 2).map(|_| rng.usize(..=2 + level).to_string()).collect(), 0)
     }
 
     fn describe(&self, parts: &[Stairs], step: &Step<Stairs>) -> Description {

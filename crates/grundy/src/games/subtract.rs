@@ -131,6 +131,10 @@ impl HeapRules for Subtract {
         self.options(heap).try_for_each(|left| moves.push(left))
     }
 
+    fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        Ok(pieces.len() < 2 && self.0.contains(taken)?)
+    }
+
     fn table(&self, _: Instructions) -> Table {
         let Some((least, most)) = self.range() else {
             return Table::new(Subtraction(self.0.clone()));

@@ -102,11 +102,17 @@ pub(super) fn list_bytes(numbers: &[Nat]) -> usize {
     size_of_val(numbers) + numbers.iter().map(Nat::heap_bytes).sum::<usize>()
 }
 
+/// Each heap that is smaller in `to`, with the amount; `None` unless the others are unchanged.
+pub(super) fn takes(from: &[Nat], to: &[Nat]) -> Option<Vec<(usize, Nat)>> {
+    let changed = from.iter().zip(to).enumerate().filter(|(_, (from, to))| from != to);
+    let takes = changed.map(|(index, (from, to))| Some((index, from.checked_sub(to)?)));
+    (from.len() == to.len()).then(|| takes.collect())?
+}
+
 /// Puts into words a move that may lower several heaps.
 pub(super) fn describe_takes(from: &[Nat], to: &[Nat]) -> Description {
-    let changed = from.iter().zip(to).enumerate().filter(|(_, (from, to))| from != to);
-    let takes: Vec<_> =
-        changed.map(|(index, (from, to))| (index + 1, (from - to).to_string())).collect();
+    let takes = takes(from, to).unwrap_or_default().into_iter();
+    let takes: Vec<_> = takes.map(|(index, amount)| (index + 1, amount.to_string())).collect();
     let mut phrases: Vec<_> =
         takes.iter().map(|(heap, amount)| format!("{amount} from heap {heap}")).collect();
     let last = phrases.pop().unwrap_or_default();

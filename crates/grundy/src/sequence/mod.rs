@@ -1,5 +1,6 @@
 //! The values of single heaps as a sequence, with its period.
 
+mod report;
 mod series;
 mod summary;
 
@@ -8,6 +9,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+pub use report::PeriodReport;
 pub use summary::{NearPeriod, Sparseness, Summary};
 
 use crate::engine::checkpoint::Checkpoint;
@@ -22,11 +24,11 @@ use crate::{Budget, Error, Game, Instructions, Result};
 /// The values of a game's single heaps, from heap 0 up.
 ///
 /// ```
-/// use grundy::{Budget, Sequence, Status};
+/// use grundy::{Budget, Sequence, PeriodStatus};
 ///
 /// let mut kayles = Sequence::new(&"kayles".parse()?)?;
 /// let found = kayles.period(None, &Budget::unlimited())?;
-/// assert_eq!((found.status, found.period, found.preperiod), (Status::Proved, Some(12), Some(71)));
+/// assert_eq!((found.status, found.period, found.preperiod), (PeriodStatus::Proved, Some(12), Some(71)));
 /// assert_eq!(kayles.get(1_000_000_000_000), Some(1));
 /// # Ok::<(), grundy::Error>(())
 /// ```
@@ -39,7 +41,7 @@ pub struct Sequence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
-pub enum Status {
+pub enum PeriodStatus {
     /// A theorem shows that it holds for ever.
     Proved,
     /// The last quarter of the computed values obey it, and it has held for two whole periods.
@@ -49,12 +51,22 @@ pub enum Status {
     None,
 }
 
+impl fmt::Display for PeriodStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proved => "proved",
+            Self::Observed => "observed",
+            Self::None => "none",
+        })
+    }
+}
+
 /// What is known of the law g(n + period) = g(n) + saltus.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Periodicity {
     /// Whether the law is proved, only observed, or not found.
-    pub status: Status,
+    pub status: PeriodStatus,
     /// The least period.
     pub period: Option<u64>,
     /// The least heap from which the law holds. Heap 0 counts.
@@ -126,10 +138,31 @@ impl Sequence {
         computed + known.count()
     }
 
+    /// Visits the heaps from `from` to `to`, which are known, with their values.
+    pub(crate) fn each(
+        &self,
+        from: u64,
+        to: u64,
+        budget: &Budget,
+        mut visit: impl FnMut(u64, u64),
+    ) -> Result<()> {
+        const CHUNK: usize = 1 << 14;
+        let mut chunk = vec![0; CHUNK];
+        for start in (from..=to).step_by(CHUNK) {
+            budget.check()?;
+            let chunk = &mut chunk[..Nat::new(to - start).at_most(CHUNK - 1) + 1];
+            if self.read(start, chunk) < chunk.len() {
+                return Err(Error::out_of_reach("some of these values are 2^64 or more"));
+            }
+            (start..).zip(&*chunk).for_each(|(heap, &value)| visit(heap, value));
+        }
+        Ok(())
+    }
+
     /// Computes values until they prove a period or reach heap `to`.
     ///
     /// With no `to` it goes on until the budget ends, unless more values could prove nothing: then
-    /// it stops at heap 10,000. After an error, [`Sequence::periodicity`] tells what was learnt.
+    /// it stops at heap 10,000.
     pub fn period(&mut self, to: Option<u64>, budget: &Budget) -> Result<Periodicity> {
         if self.table.is_formula() && self.table.period().is_none() {
             return Err(Error::out_of_reach(
@@ -145,32 +178,34 @@ impl Sequence {
     }
 
     /// What the values at hand show, without computing more.
-    pub fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
+    pub(crate) fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
         // The values of a finite subtraction game are bounded, however long they climb at first.
         let may_rise = !matches!(self.game.rules.form(), Some(Form::Subtraction(Amounts::List(_))));
         let (status, law) = match self.table.prove(budget)? {
-            Some(law) => (Status::Proved, Some(law)),
-            None => match period::observe(self.table.computed())
-                .filter(|law| law.saltus == 0 || may_rise)
-            {
-                Some(law) => (Status::Observed, Some(law)),
-                None => (Status::None, None),
-            },
+            Some(law) => (PeriodStatus::Proved, Some(law)),
+            None => (PeriodStatus::Observed, period::observe(self.table.computed())),
         };
-        Ok(Periodicity {
+        let law = law.filter(|law| status == PeriodStatus::Proved || law.saltus == 0 || may_rise);
+        Ok(law.map_or(self.unsettled(), |law| Periodicity {
             status,
-            period: law.map(|law| law.length),
-            preperiod: law.map(|law| law.start),
-            saltus: law.map(|law| law.saltus),
-            computed_to: law
-                .map_or(self.table.computed().len().saturating_sub(1) as u64, |law| law.last_read),
-            provable: status == Status::Proved || self.table.has_period_test(),
-        })
+            period: Some(law.length),
+            preperiod: Some(law.start),
+            saltus: Some(law.saltus),
+            computed_to: law.last_read,
+            provable: status == PeriodStatus::Proved || self.table.has_period_test(),
+        }))
     }
 
-    /// The instruction set that the vector kernel uses, if this game runs on it.
-    pub fn instruction_set(&self) -> Option<&'static str> {
-        self.table.kernel().map(|(_, name)| name)
+    /// How far the values go, with no claim about a period.
+    pub(crate) fn unsettled(&self) -> Periodicity {
+        Periodicity {
+            status: PeriodStatus::None,
+            period: None,
+            preperiod: None,
+            saltus: None,
+            computed_to: self.table.computed().len().saturating_sub(1) as u64,
+            provable: self.table.has_period_test(),
+        }
     }
 }
 

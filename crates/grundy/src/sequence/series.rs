@@ -12,12 +12,13 @@ impl Sequence {
     ///
     /// It is `None` until a period is proved, if it has over 10,000 terms, and in misère play
     /// unless the game obeys the misère Nim rule.
-    pub fn generating_function(
+    pub(super) fn generating_function(
         &self,
         convention: Convention,
         budget: &Budget,
     ) -> Result<Option<String>> {
-        let is_settled = convention == Convention::Normal || self.game.obeys_misere_nim_rule();
+        let is_settled =
+            convention == Convention::Normal || self.game.rules.traits().misere_like_nim;
         let Some(period) = self.table.period().filter(|_| is_settled) else { return Ok(None) };
         let losing = u64::from(convention == Convention::Misere);
         // With a saltus the values pass 1 within two periods, and no later heap loses.

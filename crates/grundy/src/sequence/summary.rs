@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Sequence;
+use super::{Periodicity, Sequence};
 use crate::engine::kernel::sparse_space;
 use crate::engine::period;
 use crate::engine::store::{Store, widen, with_cells};
@@ -28,6 +28,10 @@ pub struct Summary {
     pub sparseness: Option<Sparseness>,
     /// The best near-period that was found. It proves nothing.
     pub near_period: Option<NearPeriod>,
+    /// The period, if these values prove or suggest one.
+    pub periodicity: Periodicity,
+    /// The instruction set that the vector kernel used, if this game runs on it.
+    pub instructions: Option<&'static str>,
 }
 
 /// The mask that leaves the fewest heaps rare. A heap is rare if its value has an even number of
@@ -59,6 +63,7 @@ impl Sequence {
     /// Computes the values up to heap `to` and sums them up.
     pub fn summary(&mut self, to: u64, budget: &Budget) -> Result<Summary> {
         self.extend_to(to, budget)?;
+        let periodicity = self.periodicity(budget)?;
         let copy = (self.table.computed().len() as u64 != to + 1)
             .then(|| self.copy(to, budget))
             .transpose()?;
@@ -91,6 +96,8 @@ impl Sequence {
             }),
             near_period: period::nearest(values, budget)?
                 .map(|(shift, agreement)| NearPeriod { period: shift as u64, agreement }),
+            periodicity,
+            instructions: self.table.kernel().map(|(_, name)| name),
         })
     }
 

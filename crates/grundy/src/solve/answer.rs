@@ -118,7 +118,8 @@ pub struct Move {
     /// The move in words, such as "take 2 from heap 1".
     pub text: String,
     /// The move without spaces: `heap:amount` where that fits, with any pieces of a split in
-    /// brackets, and otherwise the next position's words between commas.
+    /// brackets and in a sum the game's number and a colon in front. Otherwise it is the next
+    /// position's words between commas.
     #[serde(skip)]
     pub short: String,
 }

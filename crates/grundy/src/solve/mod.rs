@@ -239,13 +239,11 @@ impl Solver {
         } else if solution.winning.count.is_none()
             && matches!(solution.route, Route::Theorem)
             && (wants_all || is_small)
-        {
-            if let Some(winning) =
+            && let Some(winning) =
                 unless_spared(self.search_moves(position, query, budget), wants_all)?
-            {
-                solution.winning = winning;
-                note(&mut solution.methods, searching::METHOD);
-            }
+        {
+            solution.winning = winning;
+            note(&mut solution.methods, searching::METHOD);
         }
         if has_value && solution.value.is_none() {
             if solution.outcome == Outcome::P {
@@ -301,7 +299,7 @@ impl Solution {
 }
 
 /// About the memory that one listed move from a position with these words takes.
-fn move_bytes(words: &[String]) -> usize {
+pub(crate) fn move_bytes(words: &[String]) -> usize {
     256 + words.iter().map(|word| 48 + 4 * word.len()).sum::<usize>()
 }
 
@@ -350,7 +348,11 @@ impl Position {
             }
             false => description.text,
         };
-        let short = description.short.filter(|_| !is_sum).unwrap_or_else(|| to.words().join(","));
+        let short = match description.short {
+            Some(short) if is_sum => format!("{}:{short}", term + 1),
+            Some(short) => short,
+            None => to.words().join(","),
+        };
         Move { to, text, short }
     }
 }

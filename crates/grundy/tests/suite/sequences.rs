@@ -1,6 +1,6 @@
 //! Published sequences and periods, and the certificates of those periods.
 
-use grundy::{Budget, Certificate, Convention, Sequence, Status};
+use grundy::{Budget, Certificate, Convention, PeriodStatus, Sequence};
 use serde_json::Value;
 
 fn published() -> Value {
@@ -40,7 +40,7 @@ fn the_quick_published_periods_are_proved_and_verified() {
         let found = sequence.period(None, &budget).unwrap();
         assert_eq!(
             (found.status, found.period, found.preperiod),
-            (Status::Proved, period, preperiod),
+            (PeriodStatus::Proved, period, preperiod),
             "{code}"
         );
         if found.computed_to < 100_000 {
@@ -64,12 +64,15 @@ fn arithmetic_periods_are_proved_only_with_a_saltus_that_is_a_power_of_two() {
         );
         assert_eq!(
             found.status,
-            if game["saltus"] == 3 { Status::Observed } else { Status::Proved },
+            if game["saltus"] == 3 { PeriodStatus::Observed } else { PeriodStatus::Proved },
             "{game}"
         );
     }
     let found = sequence("all-but:2,3,4").period(None, &Budget::unlimited()).unwrap();
-    assert_eq!((found.status, found.period, found.saltus), (Status::Proved, Some(6), Some(2)));
+    assert_eq!(
+        (found.status, found.period, found.saltus),
+        (PeriodStatus::Proved, Some(6), Some(2))
+    );
 }
 
 #[test]
@@ -85,7 +88,7 @@ fn every_proof_of_a_random_game_verifies() {
             _ => format!("all-but:{list}"),
         };
         let mut sequence = sequence(&game);
-        if sequence.period(Some(400), &budget).unwrap().status == Status::Proved {
+        if sequence.period(Some(400), &budget).unwrap().status == PeriodStatus::Proved {
             sequence
                 .certificate(&budget)
                 .unwrap()
@@ -111,10 +114,9 @@ fn a_proved_period_gives_the_generating_function_of_the_losing_heaps() {
         ("kayles", Convention::Misere, None),
         ("officers", Convention::Normal, None),
     ] {
-        let mut sequence = sequence(game);
-        sequence.period(Some(500), &Budget::unlimited()).unwrap();
+        let report = sequence(game).report(Some(500), convention, &Budget::unlimited());
         assert_eq!(
-            sequence.generating_function(convention, &Budget::unlimited()).unwrap().as_deref(),
+            report.ok().and_then(|report| report.generating_function).as_deref(),
             series,
             "{game}"
         );
@@ -129,10 +131,10 @@ fn values_that_climb_at_first_do_not_end_the_search_for_a_proof() {
         let found = sequence(game).period(None, &Budget::unlimited()).unwrap();
         assert_eq!(
             (found.status, found.period, found.saltus),
-            (Status::Proved, Some(period), Some(saltus)),
+            (PeriodStatus::Proved, Some(period), Some(saltus)),
             "{game}"
         );
     }
     let found = sequence("0.3F").period(None, &Budget::unlimited()).unwrap();
-    assert_eq!((found.status, found.provable), (Status::Observed, false));
+    assert_eq!((found.status, found.provable), (PeriodStatus::Observed, false));
 }

@@ -6,10 +6,13 @@ mod summary;
 mod vertices;
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
-use grundy::{BigUint, Budget, Convention, Error, ErrorKind, Game, Result, Sequence, Solver};
+use grundy::{BigUint, Budget, Convention, Error, ErrorKind, Game, Plot, Result, Sequence, Solver};
 
 use crate::args::{self, Computing, Limits, Play, Reading};
+use crate::output;
+use crate::picture::Picture;
 use list::List;
 
 #[derive(clap::Args)]
@@ -31,6 +34,9 @@ pub struct Args {
     /// Print the genus of each heap, and whether it is tame or wild
     #[arg(long, conflicts_with = "outcomes")]
     genus: bool,
+    /// Draw the values, or the map of a two-heap game, as FILE.svg or FILE.png
+    #[arg(long, value_name = "FILE", conflicts_with = "genus")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     computing: Computing,
     #[command(flatten)]
@@ -83,6 +89,9 @@ pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
     let game = args.reading.notation()?.game(&args.game)?;
     if game.is_graph() {
+        if args.plot.is_some() {
+            return Err(Error::input("--plot draws games of heaps, not graphs"));
+        }
         return vertices::print(&game, args);
     }
     let missing =
@@ -113,13 +122,21 @@ pub fn run(args: &Args) -> Result<()> {
             "summaries and checkpoints are for the values of single heaps in normal play",
         ));
     }
-    if job.game.is_grid() {
-        return grid::print(&job);
-    }
-    let mut sequence = args.computing.open(&job.game, &job.budget)?;
+    let picture = args.plot.as_deref().map(Picture::new).transpose()?;
+    let sequence = (!job.game.is_grid()).then(|| args.computing.open(&job.game, &job.budget));
+    let mut sequence = sequence.transpose()?;
     let bounds = u64::try_from(job.from)
         .ok()
         .zip(u64::try_from(job.to).ok().filter(|&to| to <= Sequence::MAX_HEAP));
+    if let Some(picture) = picture {
+        let (from, to) = bounds.ok_or_else(|| Error::input("a plot ends at heap 2^62"))?;
+        picture.write(&job.plot(sequence.as_mut(), from, to)?)?;
+        // Nobody who asks for a picture wants a million values on the screen as well.
+        if args.format.is_none() && !args.json && std::io::stdout().is_terminal() {
+            return output::print(format!("Wrote {picture}.\n"));
+        }
+    }
+    let Some(mut sequence) = sequence else { return grid::print(&job) };
     // A few far heaps may have a formula, where a table would never reach them.
     let are_few_and_far = |&(from, to): &(u64, u64)| from >> 32 > 0 && to - from < 1 << 16;
     match bounds
@@ -157,6 +174,15 @@ impl Args {
 }
 
 impl Job<'_> {
+    fn plot(&self, sequence: Option<&mut Sequence>, from: u64, to: u64) -> Result<Plot> {
+        let values = sequence.filter(|_| self.convention == Convention::Normal);
+        match values.map(|sequence| Plot::values(sequence, from, to, &self.budget)) {
+            Some(Ok(plot)) => Ok(plot),
+            Some(Err(error)) if error.kind() != ErrorKind::Input => Err(error),
+            _ => Plot::of(&self.game, from, to, self.convention, &self.budget),
+        }
+    }
+
     /// Prints the values that are known even if the budget ran out before the last.
     fn print_sequence(&self, sequence: &mut Sequence, from: u64, to: u64) -> Result<()> {
         let computed = sequence.extend_to(to, &self.budget);

@@ -1,6 +1,6 @@
 //! Prints the statistics of a sequence in place of its values.
 
-use grundy::{Periodicity, Result, Sequence, Status, Summary};
+use grundy::{PeriodStatus, Result, Sequence, Summary};
 
 use super::Job;
 use crate::commands::period;
@@ -11,22 +11,16 @@ struct Report<'a> {
     game: &'a str,
     #[serde(flatten)]
     summary: Summary,
-    periodicity: Periodicity,
-    instructions: Option<&'static str>,
 }
 
 pub(super) fn print(job: &Job<'_>, sequence: &mut Sequence, to: u64, json: bool) -> Result<()> {
-    let report = Report {
-        game: job.game.name(),
-        summary: sequence.summary(to, &job.budget)?,
-        periodicity: sequence.periodicity(&job.budget)?,
-        instructions: sequence.instruction_set(),
-    };
+    let report = Report { game: job.game.name(), summary: sequence.summary(to, &job.budget)? };
     if json { output::print_json(&report) } else { output::print(render(&report)) }
 }
 
-fn render(Report { game, summary, periodicity, instructions }: &Report<'_>) -> String {
+fn render(Report { game, summary }: &Report<'_>) -> String {
     const SHOWN: usize = 20;
+    let Summary { periodicity, instructions, .. } = summary;
     let mut losing: Vec<String> = summary.losing.iter().take(SHOWN).map(u64::to_string).collect();
     if let Some(last) = summary.last_losing.filter(|_| summary.losing_count > SHOWN as u64) {
         losing.push(format!("... {last}"));
@@ -42,7 +36,7 @@ fn render(Report { game, summary, periodicity, instructions }: &Report<'_>) -> S
         rows.push(("Rare heaps", format!("{}{}", sparseness.rare_count, last.unwrap_or_default())));
     }
     rows.push(("Period", period::describe(periodicity)));
-    if let Some(near) = summary.near_period.filter(|_| periodicity.status == Status::None) {
+    if let Some(near) = summary.near_period.filter(|_| periodicity.status == PeriodStatus::None) {
         let share = (near.agreement * 10_000.0).floor() / 100.0;
         rows.push((
             "Near-period",

@@ -1,11 +1,9 @@
 //! Prints every vertex of a graph, with the outcome and the value of one token on it.
 
-use std::borrow::Cow;
-
 use grundy::{Convention, Error, Game, Outcome, Result, Vertex, Vertices};
 
 use super::{Args, Format};
-use crate::output::{self, Stream};
+use crate::output::{self, Stream, printable};
 
 pub(super) fn print(game: &Game, args: &Args) -> Result<()> {
     if args.to.is_some() || args.from.bits() > 0 || args.computing.checkpoint.is_some() {
@@ -45,7 +43,8 @@ pub(super) fn print(game: &Game, args: &Args) -> Result<()> {
         Format::Csv => {
             for row in rows(&vertices, has_values) {
                 out.write(
-                    row.iter().map(|cell| csv_cell(cell)).collect::<Vec<_>>().join(",") + "\n",
+                    row.iter().map(|cell| crate::csv::cell(cell)).collect::<Vec<_>>().join(",")
+                        + "\n",
                 )?;
             }
         }
@@ -114,23 +113,4 @@ fn summarise(vertices: &Vertices, json: bool) -> Result<()> {
     ];
     let known = rows.into_iter().filter_map(|(label, number)| Some((label, number?.to_string())));
     output::print(output::fields(&known.collect::<Vec<_>>()))
-}
-
-/// Keeps the control characters of a name away from the terminal.
-fn printable(name: &str) -> Cow<'_, str> {
-    match name.contains(char::is_control) {
-        true => name.replace(char::is_control, "\u{fffd}").into(),
-        false => name.into(),
-    }
-}
-
-/// Quotes a cell that needs it. An apostrophe goes before what a spreadsheet would run as a formula.
-fn csv_cell(cell: &str) -> Cow<'_, str> {
-    let is_formula =
-        cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<i64>().is_err();
-    if !is_formula && !cell.contains(|c: char| matches!(c, ',' | ';' | '"') || c.is_control()) {
-        return cell.into();
-    }
-    format!("\"{}{}\"", if is_formula { "'" } else { "" }, printable(cell).replace('"', "\"\""))
-        .into()
 }

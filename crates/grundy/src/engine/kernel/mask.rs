@@ -110,6 +110,14 @@ pub(crate) struct SparseSpace {
     /// How many heaps are rare.
     pub(crate) rare: u64,
     pub(crate) last_rare: Option<usize>,
+    division: Mask,
+}
+
+impl SparseSpace {
+    #[inline]
+    pub(crate) fn is_rare(&self, heap: u64, value: u64) -> bool {
+        heap > 0 && !self.division.is_common(heap as usize, value as u32)
+    }
 }
 
 /// Finds the mask that leaves the fewest of these heaps rare.
@@ -121,6 +129,6 @@ pub(crate) fn sparse_space(values: &Store, takes: &Takes) -> SparseSpace {
         let (mask, rare) = census.best_mask(takes);
         let last = heaps.rfind(|&(heap, value)| !mask.is_common(heap, value));
         let (parity, last_rare) = (mask.parity.is_some(), last.map(|(heap, _)| heap));
-        SparseSpace { mask: mask.bits, parity, rare, last_rare }
+        SparseSpace { mask: mask.bits, parity, rare, last_rare, division: mask }
     })
 }

@@ -36,7 +36,7 @@ impl<R: Ruleset> Ruleset for Misere<'_, R> {
     fn moves(&self, sum: &Self::Position, moves: &mut Moves<Self::Position>) -> Result<()> {
         // The parts that have a move, each with its rank and its moves. A repeated part lists none.
         let mut own = moves.similar();
-        let mut live: SmallVec<[(&R::Position, u128, Range<usize>); 8]> = SmallVec::new();
+        let mut live: SmallVec<[(_, u128, Range<usize>); 8]> = SmallVec::new();
         for part in sum {
             let (first, is_repeated) =
                 (own.len(), live.last().is_some_and(|&(last, ..)| last == part));

@@ -4,7 +4,7 @@ use super::Run;
 use crate::budget::Lease;
 use crate::engine::period::Bounds;
 use crate::number::Nat;
-use crate::{Budget, Result};
+use crate::{Budget, Error, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Amounts {
@@ -43,6 +43,19 @@ impl Amounts {
     /// From max S on, a value depends only on the max S before it.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         self.largest().map(|take| Bounds { take, parts: 1, first: 0 })
+    }
+
+    pub(crate) fn contains(&self, take: &Nat) -> Result<bool> {
+        Ok(match self {
+            Self::List(ranges) => ranges.iter().any(|(first, last)| first <= take && take <= last),
+            Self::Squares => *take > 0 && take.isqrt() * take.isqrt() == *take,
+            Self::Primes => primal_check::miller_rabin(take.to_u64().ok_or_else(|| {
+                Error::out_of_reach("an amount can be proved prime only below 2^64")
+            })?),
+            Self::Powers(_) | Self::Fibonacci => {
+                self.iter().find(|member| member >= take).as_ref() == Some(take)
+            }
+        })
     }
 
     /// The members in ascending order.

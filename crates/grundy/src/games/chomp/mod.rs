@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use self::lattice::{Lattice, Sieve, Values};
 use super::catalogue::Entry;
-use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
+use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
+use super::look::{Look, Mark, Surface};
 use super::rectangle::{self, MAX_DRAWN};
 use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
@@ -207,11 +208,23 @@ impl Family for Chomp {
         }
     }
 
-    fn draw(&self, bars: &[Bar]) -> Option<String> {
-        let bar = bars.first().filter(|bar| bar.0.len().max(bar.width()) <= MAX_DRAWN)?;
-        let mut rows: Vec<_> = bar.0.iter().map(|&length| vec!["o"; length.into()]).collect();
-        rows[0][0] = "x";
-        Some(rectangle::draw(&rows))
+    fn traits(&self) -> Traits {
+        Traits { board: true, ..Traits::default() }
+    }
+
+    fn look(&self, bar: &Bar) -> Option<Look> {
+        if bar.0.len().max(bar.width()) > MAX_DRAWN {
+            return None;
+        }
+        let mut rows: Vec<_> = bar.0.iter().map(|&len| vec![Mark::Piece; len.into()]).collect();
+        rows[0][0] = Mark::Poison;
+        Some(Look::Cells(Surface::Bar, rows))
+    }
+
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let mut rows: Vec<_> = (0..2 + level / 3).map(|_| rng.usize(1..=3 + level)).collect();
+        rows.sort_unstable();
+        (rows.iter().rev().map(usize::to_string).collect(), 0)
     }
 
     fn describe(&self, bars: &[Bar], step: &Step<Bar>) -> Description {

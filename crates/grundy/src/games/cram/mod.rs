@@ -7,7 +7,8 @@ mod tests;
 
 use self::shape::{Shape, places};
 use super::catalogue::Entry;
-use super::family::{Context, Description, Family, Query, Step, Verdict};
+use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
+use super::look::{Look, Mark, Surface};
 use super::rectangle;
 use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
@@ -94,9 +95,11 @@ impl Board {
         [cell / usize::from(self.columns), cell % usize::from(self.columns)]
     }
 
-    fn marks(&self) -> impl Iterator<Item = Vec<&'static str>> {
+    fn marks(&self) -> impl Iterator<Item = Vec<Mark>> {
         let columns = usize::from(self.columns);
-        let mark = |cell: usize| if self.shape.cells >> cell & 1 == 1 { "." } else { "#" };
+        let mark = |cell: usize| {
+            if self.shape.cells >> cell & 1 == 1 { Mark::Empty } else { Mark::Covered }
+        };
         (0..usize::from(self.rows))
             .map(move |row| (row * columns..(row + 1) * columns).map(mark).collect())
     }
@@ -104,7 +107,10 @@ impl Board {
     fn word(&self) -> String {
         match self.shape.cells.count_ones() == u32::from(self.rows) * u32::from(self.columns) {
             true => format!("{}x{}", self.rows, self.columns),
-            false => self.marks().map(|row| row.concat()).collect::<Vec<_>>().join("/"),
+            false => {
+                let spell = |row: Vec<Mark>| row.into_iter().map(Mark::symbol).collect::<String>();
+                self.marks().map(spell).collect::<Vec<_>>().join("/")
+            }
         }
     }
 
@@ -149,7 +155,7 @@ impl Ruleset for Cram {
     #[inline]
     fn key(&self, Board { shape, .. }: &Board) -> Option<u128> {
         let stride = u128::from(shape.stride);
-        (shape.cells >> 60 == 0).then(|| (shape.marked << 64 | shape.cells) << 4 | stride)
+        (shape.cells >> 60 == 0).then_some((shape.marked << 64 | shape.cells) << 4 | stride)
     }
 
     #[inline]
@@ -179,12 +185,16 @@ impl Family for Cram {
         boards.iter().map(Board::word).collect()
     }
 
-    fn draw(&self, boards: &[Board]) -> Option<String> {
-        let draw = |board: &Board| {
-            let rows: Vec<_> = board.marks().collect();
-            rectangle::draw(&rows)
-        };
-        Some(boards.iter().map(draw).collect::<Vec<_>>().join("\n"))
+    fn traits(&self) -> Traits {
+        Traits { board: true, ..Traits::default() }
+    }
+
+    fn look(&self, board: &Board) -> Option<Look> {
+        Some(Look::Cells(Surface::Squares, board.marks().collect()))
+    }
+
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        (vec![format!("{}x{}", 3 + level / 3, 3 + level.div_ceil(3))], 2 + level / 3)
     }
 
     fn describe(&self, boards: &[Board], step: &Step<Board>) -> Description {

@@ -12,6 +12,7 @@ use crate::explanation::Explanation;
 use crate::expr::Formula;
 use crate::games::catalogue::Entry;
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
+use crate::games::look::Look;
 use crate::games::theorem::{self, afford, first_passing, size, some, verdict};
 use crate::games::{Game, heaps};
 use crate::number::Nat;
@@ -262,6 +263,15 @@ impl Family for OnePile {
 
     fn traits(&self) -> Traits {
         Traits { width: Some(if self.has_opening { 1 } else { 2 }), ..Traits::default() }
+    }
+
+    fn look(&self, [pile, _]: &State) -> Option<Look> {
+        Some(Look::heap(pile))
+    }
+
+    fn reach(&self, [pile, limit]: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        let taken = pile.checked_sub(&wanted[0][0]).filter(|taken| *taken > 0 && taken <= limit);
+        taken.map(|taken| Ok(vec![self.play(pile, &taken)?])).transpose()
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {

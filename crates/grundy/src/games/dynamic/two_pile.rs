@@ -9,6 +9,7 @@ use crate::explanation::Explanation;
 use crate::expr::Formula;
 use crate::games::catalogue::{Entry, Request};
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
+use crate::games::look::Look;
 use crate::games::theorem::{self, afford, size, some, verdict};
 use crate::games::zeckendorf::Fibonacci;
 use crate::games::{Game, heaps};
@@ -250,6 +251,19 @@ impl Family for TwoPile {
 
     fn traits(&self) -> Traits {
         Traits { width: Some(3), ..Traits::default() }
+    }
+
+    fn look(&self, state: &State) -> Option<Look> {
+        Some(Look::Heaps(state[..2].to_vec()))
+    }
+
+    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        match theorem::takes(&state[..2], &wanted[0][..2]).as_deref() {
+            Some([(pile, taken)]) if *taken <= state[2] && !self.is_over(state) => {
+                Ok(Some(vec![self.play(state, *pile, taken)?]))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {

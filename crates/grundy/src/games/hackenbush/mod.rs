@@ -156,6 +156,12 @@ impl Family for Picture {
         Traits { keeps_commas: true, ..Traits::default() }
     }
 
+    /// The first vertex of the file stands on the ground.
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
+        let ground = (0..self.names.len().min(1)).map(|_| self.names.word(0));
+        (ground.collect(), 3usize.saturating_sub(level / 3))
+    }
+
     fn describe(&self, drawings: &[Drawing], step: &Step<Drawing>) -> Description {
         let is_new = |edge: &&u32| drawings[0].cut.binary_search(edge).is_err();
         let word: String =

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::Game;
 use super::catalogue::{Entry, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
+use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, verdict};
 use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
@@ -149,6 +150,18 @@ impl Family for Imitation {
 
     fn traits(&self) -> Traits {
         Traits { width: Some(2), grid: true, ..Traits::default() }
+    }
+
+    fn look(&self, state: &State) -> Option<Look> {
+        Some(Look::Heaps(state.heaps.to_vec()))
+    }
+
+    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        let heaps = &wanted[0].heaps;
+        Ok(match theorem::takes(&state.heaps, heaps).as_deref() {
+            Some(&[(index, _)]) => self.play(state, index, heaps[index].clone()).map(|to| vec![to]),
+            _ => None,
+        })
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {

@@ -72,6 +72,10 @@ impl HeapRules for PileSize {
         Nat::ONE.up_to(most).try_for_each(|take| moves.push(heap - take))
     }
 
+    fn allows(&self, heap: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
+        Ok(pieces.len() < 2 && *taken > 0 && *taken <= limit(&self.f, heap)?)
+    }
+
     fn table(&self, _: Instructions) -> Table {
         Table::new(values::Latest::new(self.f.clone()))
     }

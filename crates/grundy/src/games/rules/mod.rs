@@ -30,6 +30,7 @@ use super::catalogue::{Entry, Files};
 use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
 use super::grundy::Grundy;
 use super::heaps::Heaps;
+use super::look::Look;
 use super::octal::TakeAndBreak;
 use super::subtract::Subtract;
 use crate::budget::Lease;
@@ -192,6 +193,12 @@ impl Family for Custom {
             can_win: self.0.can_win(),
             ..Traits::default()
         }
+    }
+
+    fn look(&self, part: &Part) -> Option<Look> {
+        let Part::Live(state, 1) = part else { return None };
+        let [size] = state[..] else { return None };
+        Some(Look::heap(&Nat::new(size.unsigned_abs())))
     }
 
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {

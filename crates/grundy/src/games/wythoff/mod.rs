@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::catalogue::{Entry, Request};
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
+use super::look::Look;
 use super::theorem::{self, afford, size, some, verdict};
 use super::{Game, heaps};
 use crate::engine::found::Found;
@@ -159,6 +160,20 @@ impl Family for Wythoff {
 
     fn traits(&self) -> Traits {
         Traits { width: Some(2), grid: true, ..Traits::default() }
+    }
+
+    fn look(&self, heaps: &Heaps) -> Option<Look> {
+        Some(match &heaps[..] {
+            [a, b] => Look::Queen([a.clone(), b.clone()]),
+            _ => Look::Heaps(heaps.to_vec()),
+        })
+    }
+
+    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
+        let takes = theorem::takes(heaps, &wanted[0]).unwrap_or_default();
+        let amounts = takes.iter().map(|(_, amount)| amount);
+        let ends = amounts.clone().min().zip(amounts.max());
+        Ok(ends.filter(|&(least, most)| most - least < self.spread).map(|_| wanted.to_vec()))
     }
 
     fn describe(&self, parts: &[Heaps], step: &Step<Heaps>) -> Description {

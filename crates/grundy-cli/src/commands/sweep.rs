@@ -1,0 +1,142 @@
+//! `grundy sweep`
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use grundy::{Error, PeriodStatus, Result, Sweep, SweepRecord};
+
+use crate::args::{self, Limits, Reading};
+use crate::files::{self, Destination};
+use crate::output::{self, STRONG};
+
+#[derive(clap::Args)]
+#[command(after_help = "--time limits each game, and the threads share out --memory.")]
+pub struct Args {
+    /// A code with ? for any digit, as in '0.???'; sets of amounts, as in subtract:subsets:1..7; or a game
+    #[arg(required_unless_present = "games")]
+    pattern: Vec<String>,
+    /// A file with a game or a pattern on each line, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    games: Option<PathBuf>,
+    /// The last heap to compute in each game
+    #[arg(long, value_name = "N", value_parser = args::heap)]
+    to: u64,
+    /// The file of JSON lines to resume from and add to
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Also write the records as CSV
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(serde::Serialize)]
+struct Totals {
+    games: usize,
+    proved: usize,
+    observed: usize,
+    none: usize,
+    /// These are also counted by what their values show.
+    stopped: usize,
+    computed: usize,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let budget = args.limits.bounded().with_time(std::time::Duration::MAX);
+    let notation = args.reading.notation()?;
+    let mut games = Vec::new();
+    for pattern in &args.pattern {
+        games.extend(notation.games(pattern)?);
+    }
+    if let Some(path) = &args.games {
+        let (input, name) = files::open(Some(path))?;
+        games.extend(notation.read_games(input, &name)?);
+    }
+    let sharers = budget.threads().min(games.len()).max(1) as u64;
+    let mut sweep = Sweep::new(games, args.to)?.with_memory(args.limits.memory() / sharers);
+    if let Some(time) = args.limits.time {
+        sweep = sweep.with_time(time);
+    }
+    let table = args.csv.as_deref().map(Destination::new).transpose()?;
+    sweep.resume(&args.out)?;
+    if args.csv.as_ref().is_some_and(|csv| csv.canonicalize().ok() == args.out.canonicalize().ok())
+    {
+        return Err(Error::input("--csv names the file of --out, whose records would be lost"));
+    }
+    let computed = sweep.pending().len();
+    sweep.run(&budget).map_err(|error| error.with_hint("the same command goes on from here"))?;
+    let records = sweep.finish()?;
+    if let Some(table) = table {
+        table.write(csv(&records).as_bytes())?;
+    }
+    let count = |status| records.iter().filter(|record| record.found.status == status).count();
+    let totals = Totals {
+        games: records.len(),
+        proved: count(PeriodStatus::Proved),
+        observed: count(PeriodStatus::Observed),
+        none: count(PeriodStatus::None),
+        stopped: records.iter().filter(|record| record.stopped.is_some()).count(),
+        computed,
+    };
+    if args.json {
+        output::print_json(&totals)
+    } else {
+        output::print(render(&totals, &records, args.to))
+    }
+}
+
+fn csv(records: &[SweepRecord]) -> String {
+    let row = |record: &SweepRecord| {
+        let found = &record.found;
+        let numbers =
+            [found.period, found.preperiod, found.saltus, Some(found.computed_to), record.largest];
+        let numbers =
+            numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+        let stopped = record.stopped.as_ref().map_or("", |stop| &stop.message);
+        let [game, stopped] = [&record.game, stopped].map(crate::csv::cell);
+        format!("{game},{},{},{stopped}\n", found.status, numbers.join(","))
+    };
+    let heading = "game,status,period,preperiod,saltus,computed_to,largest,stopped\n".to_owned();
+    heading + &records.iter().map(row).collect::<String>()
+}
+
+fn render(totals: &Totals, records: &[SweepRecord], to: u64) -> String {
+    let Totals { games, computed, .. } = totals;
+    let mut text = format!(
+        "{STRONG}Games to heap {to}: {games}{STRONG:#}, of which {computed} were computed now.\n\n"
+    );
+    let counts = [
+        ("period proved", totals.proved),
+        ("period observed, not proved", totals.observed),
+        ("no period found", totals.none),
+        ("of all these, stopped early", totals.stopped),
+    ];
+    text.extend(counts.map(|(name, count)| format!("  {name:28} {count:>7}\n")));
+    let mut proved: Vec<_> =
+        records.iter().filter(|record| record.found.status == PeriodStatus::Proved).collect();
+    proved.sort_by_key(|record| Reverse(record.found.computed_to));
+    proved.truncate(5);
+    let Some(width) = proved.iter().map(|record| record.game.chars().count().clamp(4, 40)).max()
+    else {
+        return text;
+    };
+    text += &format!(
+        "\nThe longest proofs:\n\n  {:width$} {:>10} {:>10} {:>8}\n",
+        "game", "period", "preperiod", "largest"
+    );
+    for SweepRecord { game, found, largest, .. } in proved {
+        let [period, start, largest] = [found.period, found.preperiod, *largest]
+            .map(|it| it.map_or("-".to_owned(), |it| it.to_string()));
+        text += &format!(
+            "  {:width$.width$} {period:>10} {start:>10} {largest:>8}\n",
+            output::printable(game)
+        );
+    }
+    text
+}

@@ -1,0 +1,236 @@
+//! The native half of the Python package. Each function passes a call to the library and gives back
+//! its JSON; `python/grundy` makes objects of that, and `_native.pyi` lists the signatures.
+
+mod input;
+mod running;
+mod search;
+mod sweep;
+
+use std::path::PathBuf;
+
+use grundy::{BigUint, Convention, CountOptions, Error, Options, Plot, Sequence, Solver};
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+
+use input::{GameSpec, convention};
+use running::{Limits, raise};
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("results have only text as keys")
+}
+
+/// The JSON of a result that a limit may have cut short, and that limit's exception.
+fn partial(
+    py: Python<'_>,
+    result: &impl serde::Serialize,
+    stopped: Option<Error>,
+) -> (String, Option<PyErr>) {
+    (json(result), stopped.map(|error| raise(py, error)))
+}
+
+/// Python's own conversions refuse long numbers.
+#[pyfunction]
+fn to_digits(py: Python<'_>, number: BigUint) -> String {
+    py.detach(|| number.to_string())
+}
+
+#[pyfunction]
+fn from_digits(py: Python<'_>, digits: &str) -> Option<BigUint> {
+    py.detach(|| digits.parse().ok())
+}
+
+/// Also gives the explanation as text.
+#[pyfunction]
+fn solve(
+    py: Python<'_>,
+    game: GameSpec,
+    words: Vec<String>,
+    options: (bool, Option<usize>, bool, bool, Option<usize>),
+    limits: Limits,
+) -> PyResult<(String, Option<String>)> {
+    let (misere, moves, value, explain, players) = options;
+    let options = Options::default().convention(convention(misere)).value(value).explain(explain);
+    let options = options.moves(moves.unwrap_or(usize::MAX));
+    let options = players.into_iter().fold(options, Options::players);
+    limits.run(py, |budget| {
+        let answer = grundy::solve(&game.position(words)?, &options, budget)?;
+        Ok((json(&answer), answer.explanation.map(|explanation| explanation.to_string())))
+    })
+}
+
+/// The values of single heaps as 64-bit words, or `None` if only [`cells`] can give them.
+#[pyfunction]
+fn values<'py>(
+    py: Python<'py>,
+    game: GameSpec,
+    heaps: (u64, u64),
+    checkpoint: Option<PathBuf>,
+    limits: Limits,
+) -> PyResult<Option<Bound<'py, PyByteArray>>> {
+    let (from, to) = heaps;
+    const CHUNK: usize = 1 << 16;
+    let sequence = limits.run(py, |budget| {
+        let game = game.game()?;
+        if game.is_grid() && checkpoint.is_none() {
+            return Ok(None);
+        }
+        let mut sequence = Sequence::new(&game)?;
+        checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
+        // Rules can give values that are not numbers. Any true fault is met again there.
+        match sequence.extend_to(to, budget) {
+            Err(error) if error.kind() == grundy::ErrorKind::Input => Ok(None),
+            extended => extended.map(|()| Some(sequence)),
+        }
+    })?;
+    let Some(mut sequence) = sequence else { return Ok(None) };
+    let fill = |bytes: &mut [u8]| {
+        let mut chunk = vec![0; CHUNK];
+        for (start, bytes) in (from..).step_by(CHUNK).zip(bytes.chunks_mut(8 * CHUNK)) {
+            let (sequence, chunk) = (&mut sequence, &mut chunk[..bytes.len() / 8]);
+            py.detach(move || {
+                sequence.read(start, chunk);
+                bytes
+                    .iter_mut()
+                    .zip(chunk.iter().flat_map(|value| value.to_ne_bytes()))
+                    .for_each(|(to, from)| *to = from);
+            });
+            py.check_signals()?;
+        }
+        Ok(())
+    };
+    PyByteArray::new_with(py, 8 * (to - from + 1) as usize, fill).map(Some)
+}
+
+/// Each value or misère outcome as text, row by row, and whether the rows make a grid.
+#[pyfunction]
+fn cells(
+    py: Python<'_>,
+    game: GameSpec,
+    heaps: (u64, u64),
+    misere: bool,
+    limits: Limits,
+) -> PyResult<(Vec<String>, bool)> {
+    let (from, to) = heaps;
+    limits.run(py, |budget| {
+        let (game, mut solver) = (game.game()?, Solver::new());
+        let is_grid = game.is_grid();
+        match is_grid {
+            true if to - from > 5000 => {
+                return Err(Error::input("a grid may have at most 5001 rows"));
+            }
+            true => {}
+            false => drop(Sequence::new(&game)?),
+        }
+        let mut cell = |heaps: [u64; 2]| {
+            budget.check()?;
+            let position =
+                game.position(heaps[..1 + usize::from(is_grid)].iter().map(u64::to_string))?;
+            Ok(match misere {
+                true => solver.outcome(&position, Convention::Misere, budget)?.to_string(),
+                false => solver.value(&position, budget)?.to_string(),
+            })
+        };
+        // The last comes first, so that any table is built once.
+        cell([to, to])?;
+        let pairs =
+            (from..=to).flat_map(|a| (from..=if is_grid { to } else { from }).map(move |b| [a, b]));
+        Ok((pairs.map(cell).collect::<grundy::Result<_>>()?, is_grid))
+    })
+}
+
+#[pyfunction]
+fn period(
+    py: Python<'_>,
+    game: GameSpec,
+    to: Option<u64>,
+    misere: bool,
+    checkpoint: Option<PathBuf>,
+    limits: Limits,
+) -> PyResult<(String, Option<PyErr>)> {
+    let mut report = limits.run(py, |budget| {
+        let mut sequence = Sequence::new(&game.game()?)?;
+        checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
+        sequence.report(to, convention(misere), budget)
+    })?;
+    let stopped = report.stopped.take();
+    Ok(partial(py, &report, stopped))
+}
+
+#[pyfunction]
+fn quotient(
+    py: Python<'_>,
+    game: GameSpec,
+    to: Option<u64>,
+    limits: Limits,
+) -> PyResult<(String, Option<PyErr>)> {
+    let mut quotient = limits.run(py, |budget| grundy::quotient(&game.game()?, to, budget))?;
+    let stopped = quotient.stopped.take();
+    Ok(partial(py, &quotient, stopped))
+}
+
+#[pyfunction]
+fn count(
+    py: Python<'_>,
+    game: GameSpec,
+    sizes: (BigUint, BigUint, BigUint),
+    options: (bool, Option<BigUint>, bool),
+    limits: Limits,
+) -> PyResult<(BigUint, BigUint)> {
+    let (heaps, from, to) = sizes;
+    let (unordered, modulus, misere) = options;
+    let options =
+        CountOptions::new(heaps, from..=to).unordered(unordered).convention(convention(misere));
+    let options = modulus.into_iter().fold(options, CountOptions::modulus);
+    let count = limits.run(py, |budget| grundy::count(&game.game()?, &options, budget))?;
+    Ok((count.winning, count.losing))
+}
+
+#[pyfunction]
+fn plot(
+    py: Python<'_>,
+    game: GameSpec,
+    heaps: (u64, u64),
+    misere: bool,
+    wrap: bool,
+    limits: Limits,
+) -> PyResult<String> {
+    let (from, to) = heaps;
+    limits.run(py, |budget| {
+        let game = game.game()?;
+        if !wrap {
+            return Ok(Plot::of(&game, from, to, convention(misere), budget)?.svg());
+        }
+        let mut sequence = Sequence::new(&game)?;
+        let found = sequence.period(Some(to), budget)?;
+        Ok(Plot::period(&mut sequence, &found, budget)?.svg())
+    })
+}
+
+#[pyfunction]
+fn calc(py: Python<'_>, expression: &str) -> PyResult<BigUint> {
+    let work = |budget: &grundy::Budget| Ok(grundy::calc(expression, budget)?.to_biguint());
+    match expression.len() {
+        // This takes less time than starting a thread.
+        ..200 => work(&grundy::Budget::unlimited()).map_err(|error| raise(py, error)),
+        _ => Limits::NONE.run(py, work),
+    }
+}
+
+#[pyfunction]
+fn games() -> String {
+    json(&grundy::Entry::all())
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        calc, cells, count, from_digits, games, period, plot, quotient, solve, to_digits, values,
+    };
+    #[pymodule_export]
+    use crate::search::{search, search_heaps};
+    #[pymodule_export]
+    use crate::sweep::Sweep;
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

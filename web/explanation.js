@@ -1,0 +1,32 @@
+// Draws the library's explanations and tables.
+
+import { make, prose } from "./dom.js";
+
+/**
+ * A table whose first row is its heading.
+ * @param {string[][]} rows
+ * @param {(text: string, row: number, column: number) => boolean} isMarked
+ * @returns {HTMLElement}
+ */
+export function table(rows, isMarked) {
+  const lines = rows.map((cells, row) => {
+    const drawn = cells.map((text, column) =>
+      make(row && column ? "td" : "th", { className: isMarked(text, row, column) ? "marked" : "" }, text),
+    );
+    return make("tr", {}, ...drawn);
+  });
+  return make("div", { className: "scroll" }, make("table", {}, make("tbody", {}, ...lines)));
+}
+
+/**
+ * @param {HTMLElement} box
+ * @param {import("./api.js").Block[]} blocks
+ */
+export function explain(box, blocks) {
+  const drawn = blocks.map((block) =>
+    block.type === "table"
+      ? table(block.rows, (_text, _row, column) => block.marked.includes(column))
+      : make("p", {}, ...prose(block.text)),
+  );
+  box.replaceChildren(...drawn);
+}
