@@ -82,7 +82,7 @@ impl Choice {
             // A part that has been searched before has much of its tree in the table.
             let cost = rules.cost(&part.position);
             part.cost =
-                cost.saturating_add(if part.fact == Fact::default() { cost / 4 } else { 0 });
+                cost.saturating_add(if part.fact == Fact::default() { cost / 8 } else { 0 });
         }
         if self.parts.len() > 1 {
             nodes[self.parts.clone()].sort_unstable_by_key(|part| (part.cost, part.hash));

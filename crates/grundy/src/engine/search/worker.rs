@@ -19,6 +19,8 @@ const MANY_MOVES: usize = 256;
 const LOOKAHEAD: usize = 1;
 /// Threads share out the work only this near the root.
 const SHARED_DEPTH: usize = 64;
+/// This near the root, threads go into the first option together, as it often settles the test.
+const JOINT_DEPTH: usize = 3;
 /// How many positions a thread opens between looks at what the others have done.
 const GLANCE: u64 = 32;
 
@@ -204,7 +206,7 @@ impl<P: Clone + Eq + std::hash::Hash> Worker<P> {
         R: Ruleset<Position = P>,
     {
         let Self { nodes, choices, stack, seen, .. } = self;
-        let is_shared = stack.len() < SHARED_DEPTH;
+        let (is_shared, is_joint) = (stack.len() < SHARED_DEPTH, stack.len() < JOINT_DEPTH);
         let frame = stack.last_mut()?;
         'tests: while !nodes[frame.node].fact.settles(frame.goal) {
             let least = nodes[frame.node].fact.least();
@@ -222,10 +224,8 @@ impl<P: Clone + Eq + std::hash::Hash> Worker<P> {
             }
             while let Some(choice) = choices.get_mut(frame.next) {
                 if let Some((part, goal)) = choice.question(test, nodes, cx.table) {
-                    // Threads go into the first option together, as it often settles the test,
-                    // and divide the others among them.
                     let is_eldest = *frame.eldest.get_or_insert(frame.next) == frame.next;
-                    let may_defer = is_shared && !is_eldest && !choice.is_deferred;
+                    let may_defer = is_shared && !(is_joint && is_eldest) && !choice.is_deferred;
                     if !may_defer || !cx.team.is_claimed(nodes[part].hash) {
                         return Some((part, goal));
                     }

@@ -96,7 +96,9 @@ impl Shape {
         in_narrowest_word!(self, grid => {
             let [east, south] = grid.links();
             let dominoes = east.count_ones() + south.count_ones();
-            grid.cells.count_ones() + 4 * grid.marked.count_ones() + 2 * dominoes
+            // Dominoes round a 2x2 block exclude each other, so they add less than as many in a line.
+            let blocks = (east & south & east >> grid.stride).count_ones();
+            2 * grid.cells.count_ones() + 6 * grid.marked.count_ones() + 3 * dominoes - 2 * blocks
         })
     }
 
