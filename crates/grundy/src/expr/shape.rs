@@ -56,6 +56,21 @@ impl Expr {
             || self.operands().any(|operand| operand.mentions(v))
     }
 
+    /// Whether this and all its parts change evenly with variable `v`, whatever the others are.
+    pub(crate) fn is_affine(&self, v: usize) -> bool {
+        match &self.node {
+            Node::Variable(_) => true,
+            Node::Binary(Binary::Add | Binary::Subtract, pair) => {
+                pair.iter().all(|operand| operand.is_affine(v))
+            }
+            Node::Binary(Binary::Multiply, pair) => {
+                pair.iter().all(|operand| operand.is_affine(v))
+                    && pair.iter().any(|operand| !operand.mentions(v))
+            }
+            _ => !self.mentions(v),
+        }
+    }
+
     /// Whether the value is never negative.
     fn is_natural(&self) -> bool {
         match &self.node {

@@ -10,7 +10,7 @@ use pulp::Arch;
 
 use crate::expr::{Binary, Comparison, Expr, Node, Unary};
 
-pub(super) const WIDTH: usize = 256;
+pub(super) const WIDTH: usize = 512;
 
 /// Runs `work`, which must be `#[inline(always)]`, compiled for the instructions of `arch`. The
 /// bound makes it a true `FnOnce`; any other closure is called through a shim that may not inline.
@@ -210,7 +210,8 @@ impl Machine {
         match value.bounds(active) {
             (0, 0) => (!truth).then_some(active),
             (1.., _) | (_, ..0) => truth.then_some(active),
-            _ => self.keep(active, value, move |value| (value != 0) == truth),
+            _ if truth => self.keep(active, value, |value| value != 0),
+            _ => self.keep(active, value, |value| value == 0),
         }
     }
 
@@ -233,8 +234,13 @@ impl Machine {
     }
 
     fn keep(&mut self, active: Active, value: Lanes, test: impl Fn(i64) -> bool) -> Option<Active> {
-        let mask = active.mask.map_or(Lanes::Same(1), |at| Lanes::Column { at, low: 0, high: 1 });
-        self.zip(value, mask, active, (0, 1), |value, mask| i64::from(test(value)) & mask);
+        match active.mask {
+            None => self.map(value, active, (0, 1), |value| i64::from(test(value))),
+            Some(at) => {
+                let mask = Lanes::Column { at, low: 0, high: 1 };
+                self.zip(value, mask, active, (0, 1), |value, mask| i64::from(test(value)) & mask)
+            }
+        };
         let at = self.top - 1;
         let kept = &self.columns[at].0[active.span()];
         let count = vectorised(

@@ -19,6 +19,8 @@ use crate::{Budget, Convention, Error, Result};
 const OPEN: u32 = UNKNOWN + 1;
 /// A box is worth sweeping if one of this many of its states is needed.
 const SPARSENESS: usize = 128;
+/// If each state that was met leads to the one just below it, the box is likely to be needed whole.
+const CHAINED_SPARSENESS: usize = 4096;
 /// The most unknown options that one visit to a state collects.
 const BATCH: usize = 1 << 16;
 
@@ -34,6 +36,9 @@ pub(super) struct Memo {
     met: usize,
     /// How many more moves to unknown states went down than up, in the order of the grid.
     descent: i64,
+    /// Whether every single number that has had unknown options had the next below among them,
+    /// or known already.
+    is_chained: bool,
     sweep: Sweep,
     lease: Lease,
 }
@@ -66,7 +71,8 @@ impl Memo {
             scattered: HashMap::new(),
             met: 0,
             descent: 0,
-            sweep: Sweep::new(convention, arch),
+            is_chained: program.arity() == 1,
+            sweep: Sweep::new(program, convention, arch),
             lease: Lease::default(),
         }
     }
@@ -139,6 +145,9 @@ impl Memo {
                 let Some(cell) = self.visit(program, &state, stack, &mut meter)? else {
                     self.set(&state, OPEN);
                     stack.entered[top] = true;
+                    self.is_chained = self.is_chained
+                        && (stack.missing.last().is_some_and(|next| next[0] == state[0] - 1)
+                            || state[0] > 0 && self.get(&[state[0] - 1]) < UNKNOWN);
                     // The least comes off the stack first, since the others may depend on it.
                     while let Some(part) = stack.missing.pop() {
                         if self.get(&part) == OPEN {
@@ -221,7 +230,9 @@ impl Memo {
         };
         let sides = self.grid.sides.iter().zip(&stack.corner).map(side);
         let len = sides.clone().fold(1usize, |len, side| len.saturating_mul(side as usize));
-        if (1..=self.met.saturating_mul(SPARSENESS)).contains(&(len - self.grid.len()))
+        let sparseness =
+            if self.is_chained && self.met > 64 { CHAINED_SPARSENESS } else { SPARSENESS };
+        if (1..=self.met.saturating_mul(sparseness)).contains(&(len - self.grid.len()))
             && Self::fits(len, budget)
         {
             self.widen(sides.collect(), budget)?;

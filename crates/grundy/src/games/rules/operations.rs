@@ -128,6 +128,19 @@ impl Machine {
             return None;
         }
         let bounds = if quotient { corners(Binary::Divide, x, y)? } else { (0, y.1 - 1) };
+        if y.0 == y.1 && x.0 >= 0 && (x.1 | y.0) >> 31 == 0 {
+            // Division by a multiplication of 32-bit halves, which every vector unit has. The
+            // rounding of the factor adds under a / 2^shift, which is less than 1 / divisor.
+            let shift = 32 + y.0.ilog2();
+            let (factor, divisor) = ((1u64 << shift).div_ceil(y.0 as u64) as u32, y.0 as u32);
+            let over = move |a: i64| (u64::from(a as u32) * u64::from(factor)) >> (shift & 63);
+            let times =
+                move |quotient: u64| (u64::from(quotient as u32) * u64::from(divisor)) as i64;
+            return Some(match quotient {
+                true => self.map(a, active, bounds, move |a| over(a) as i64),
+                false => self.map(a, active, bounds, move |a| a.wrapping_sub(times(over(a)))),
+            });
+        }
         let (divisor, inverse) = (float(y.0), 1.0 / float(y.0));
         let by_constant = move |a| divide(float(a), divisor, float(a) * inverse);
         Some(match (quotient, y.0 == y.1) {

@@ -24,6 +24,9 @@ use crate::{Budget, Convention, Result};
 /// If the grid's rows are shorter than this, a block runs across several.
 const NARROW: usize = 24;
 
+/// The cell of each part that a move leaves.
+type Indices = SmallVec<[Lanes; 4]>;
+
 pub(super) struct Sweep {
     convention: Convention,
     machine: Box<Machine>,
@@ -33,9 +36,13 @@ pub(super) struct Sweep {
 }
 
 impl Sweep {
-    pub(super) fn new(convention: Convention, arch: Arch) -> Self {
+    pub(super) fn new(program: &Program, convention: Convention, arch: Arch) -> Self {
         let (machine, tally) = (Box::new(Machine::new(arch)), Box::new(Tally::new(arch)));
-        Self { convention, machine, tally, width: WIDTH }
+        // A wide block spreads the cost of evaluating conditions, but has more rows that wait.
+        let is_filtered =
+            |clause: &Clause| matches!(clause.steps[..], [Step::For(_), .., Step::If(_)]);
+        let is_wide = program.arity() == 1 && program.clauses.iter().any(is_filtered);
+        Self { convention, machine, tally, width: if is_wide { WIDTH } else { WIDTH / 2 } }
     }
 
     /// Goes on from where the last sweep stopped.
@@ -120,7 +127,7 @@ impl Block<'_, '_> {
         match clause.steps.get(at) {
             None => {
                 match &clause.result {
-                    Some(targets) => drop(self.finish(targets, active)),
+                    Some(targets) => self.finish(targets, active),
                     None => self.tally.win(self.machine, active),
                 }
                 GO_ON
@@ -160,11 +167,82 @@ impl Block<'_, '_> {
         if !matches!(step, Lanes::Same(1)) {
             last_turn = self.machine.binary(Binary::Divide, last_turn, step, active);
         }
+        // Every lane has the turns up to this one.
+        let shared = last_turn.bounds(active).0;
+        let done = match self.straight(clause, at, [first, step], shared, active)? {
+            Some(ControlFlow::Break(())) => return STOP,
+            Some(ControlFlow::Continue(())) => shared.saturating_add(1),
+            None => 0,
+        };
         self.each(clause, at, |machine, turn| {
-            let rest = machine.at_least(active, last_turn, turn as i64)?;
-            let gone = machine.binary(Binary::Multiply, step, Lanes::Same(turn as i64), rest);
-            Some((rest, machine.binary(Binary::Add, first, gone, rest)))
+            let turn = done.saturating_add(turn as i64);
+            let rest = machine.at_least(active, last_turn, turn)?;
+            Some((rest, item(machine, [first, step], turn, rest)))
         })
+    }
+
+    /// Runs turns 0 to `last` of an innermost loop whose result is affine in its variable, if the
+    /// first and the last are moves in every lane. Then so are those between, and their rows lie
+    /// evenly between those two, so nothing need be evaluated for them.
+    fn straight(
+        &mut self,
+        clause: &Clause,
+        at: usize,
+        range: [Lanes; 2],
+        last: i64,
+        active: Active,
+    ) -> Result<Option<ControlFlow<()>>> {
+        let variable = self.machine.variables.len();
+        let is_affine = |Target { state, copies }: &Target| {
+            copies.is_none() && state.iter().all(|number| number.is_affine(variable))
+        };
+        let Some(targets) = clause.result.as_deref().filter(|targets| {
+            last >= 4 && at + 1 == clause.steps.len() && targets.iter().all(is_affine)
+        }) else {
+            return Ok(None);
+        };
+        let [Some(mut row), Some(end)] = [0, last].map(|turn| {
+            let item = item(self.machine, range, turn, active);
+            self.machine.variables.push(item);
+            let mut indices = Indices::new();
+            let rest = self.row(targets, active, &mut indices);
+            self.machine.variables.pop();
+            rest.filter(|rest| (rest.span(), rest.mask) == (active.span(), active.mask))
+                .map(|_| indices)
+        }) else {
+            return Ok(None);
+        };
+        let stride = |(from, to): (&Lanes, &Lanes)| {
+            let (from, to) = from.line().zip(to.line()).filter(|(from, to)| from.1 == to.1)?;
+            to.0.checked_sub(from.0).filter(|change| change % last == 0).map(|change| change / last)
+        };
+        let Some(strides) =
+            row.iter().zip(&end).map(stride).collect::<Option<SmallVec<[i64; 4]>>>()
+        else {
+            return Ok(None);
+        };
+        let (base, none) = (self.machine.top, self.base(targets));
+        for _ in 0..=last {
+            if self.is_hopeless()? {
+                return Ok(Some(ControlFlow::Break(())));
+            }
+            self.machine.top = base;
+            self.tally.add(self.grid, self.machine, none, &row, active);
+            for (index, &stride) in row.iter_mut().zip(&strides) {
+                if let Lanes::Same(first) | Lanes::Line { first, .. } = index {
+                    *first = first.wrapping_add(stride);
+                }
+            }
+        }
+        Ok(Some(ControlFlow::Continue(())))
+    }
+
+    /// Counts a turn of a loop, and now and then asks whether the block is worth finishing.
+    #[inline]
+    fn is_hopeless(&mut self) -> Result<bool> {
+        self.meter.spend(64)?;
+        self.turns += 1;
+        Ok(self.turns.is_multiple_of(64) && self.tally.is_hopeless(&self.machine.spoilt))
     }
 
     /// A loop over a list that differs from lane to lane.
@@ -224,9 +302,7 @@ impl Block<'_, '_> {
         for turn in 0.. {
             self.machine.top = base;
             let Some((active, item)) = next(self.machine, turn) else { break };
-            self.meter.spend(64)?;
-            self.turns += 1;
-            if self.turns.is_multiple_of(64) && self.tally.is_hopeless(&self.machine.spoilt) {
+            if self.is_hopeless()? {
                 return STOP;
             }
             self.machine.variables.push(item);
@@ -238,8 +314,27 @@ impl Block<'_, '_> {
         GO_ON
     }
 
-    /// Hands the row for `targets` to the tally. It is `None` if it is a move in no lane.
-    fn finish(&mut self, targets: &[Target], mut active: Active) -> Option<()> {
+    /// Hands the row for `targets` to the tally, unless it is a move in no lane.
+    fn finish(&mut self, targets: &[Target], active: Active) {
+        let mut indices = Indices::new();
+        if let Some(active) = self.row(targets, active, &mut indices) {
+            self.tally.add(self.grid, self.machine, self.base(targets), &indices, active);
+        }
+    }
+
+    /// What the cells of the parts are added to.
+    fn base(&self, targets: &[Target]) -> u32 {
+        if targets.is_empty() { grid::empty(self.convention) } else { 0 }
+    }
+
+    /// Lists the cells of the parts `targets`, and gives the lanes in which that is a move.
+    #[inline]
+    fn row(
+        &mut self,
+        targets: &[Target],
+        mut active: Active,
+        indices: &mut Indices,
+    ) -> Option<Active> {
         let (machine, sides) = (&mut *self.machine, &self.grid.sides[..]);
         // As in the plain walk, a result is evaluated in full before its signs are looked at.
         let mut numbers = SmallVec::<[Lanes; 8]>::new();
@@ -251,7 +346,7 @@ impl Block<'_, '_> {
         for &number in &numbers {
             active = machine.at_least(active, number, 0)?;
         }
-        let (mut indices, mut rest) = (SmallVec::<[Lanes; 4]>::new(), &numbers[..]);
+        let mut rest = &numbers[..];
         let blank = Lanes::Same(self.grid.len() as i64);
         for Target { copies, .. } in targets {
             let (state, after) = rest.split_at(sides.len());
@@ -278,8 +373,13 @@ impl Block<'_, '_> {
                 indices.push(machine.merge(Some((lanes, index)), blank, active));
             }
         }
-        let none = if targets.is_empty() { grid::empty(self.convention) } else { 0 };
-        self.tally.add(self.grid, machine, none, &indices, active);
-        Some(())
+        Some(active)
     }
+}
+
+/// The variable of a loop over a range, from its first item and its step.
+#[inline]
+fn item(machine: &mut Machine, [first, step]: [Lanes; 2], turn: i64, active: Active) -> Lanes {
+    let gone = machine.binary(Binary::Multiply, step, Lanes::Same(turn), active);
+    machine.binary(Binary::Add, first, gone, active)
 }

@@ -10,8 +10,8 @@ use crate::budget::Lease;
 use crate::{Budget, Convention, Result};
 
 /// One word for each lane. Its size keeps the same lane of many rows apart in the cache.
-#[derive(Clone)]
-#[repr(align(64))]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 struct Row([u32; WIDTH + 16]);
 
 impl Row {
@@ -53,7 +53,9 @@ pub(super) struct Tally {
     /// Waiting rows in which each lane, from the first given, moves the given distance down.
     steps: Vec<(usize, usize)>,
     /// Other waiting rows: the sums of the parts outside the block, then each other part's indices.
-    waiting: Vec<Row>,
+    /// Each takes as many words as the block has lanes, and a few more to keep them apart in the cache.
+    waiting: Vec<u32>,
+    entries: usize,
     /// How many entries of `waiting` each has.
     lengths: Vec<usize>,
     /// The last cell that had an option of each value.
@@ -78,6 +80,7 @@ impl Tally {
             held: Vec::new(),
             steps: Vec::new(),
             waiting: Vec::new(),
+            entries: 0,
             lengths: Vec::new(),
             stamps: Vec::new(),
             lease: Lease::default(),
@@ -90,10 +93,10 @@ impl Tally {
         grid: &Grid,
         budget: &Budget,
     ) -> Result<()> {
-        let words = grid.bound().div_ceil(32);
+        let words = grid.bound().div_ceil(32).max(2);
         self.lease.resize(
             budget,
-            (2 * words + self.waiting.capacity()) * size_of::<Row>() + 4 * self.held.capacity(),
+            2 * words * size_of::<Row>() + 4 * (self.waiting.capacity() + self.held.capacity()),
         )?;
         // A block may be swept twice, and must not find its own stamps.
         if block.start < self.block.end {
@@ -106,13 +109,19 @@ impl Tally {
         self.held.clear();
         self.steps.clear();
         self.waiting.clear();
+        self.entries = 0;
         self.lengths.clear();
         Ok(())
     }
 
     /// Whether too many rows are waiting. If so, some have been dropped.
     pub(super) fn is_full(&self) -> bool {
-        self.waiting.len() + self.slides.len() + self.steps.len() > Self::MAX_WAITING
+        self.entries + self.slides.len() + self.steps.len() > Self::MAX_WAITING
+    }
+
+    /// The length of an entry of [`Tally::waiting`].
+    fn stride(&self) -> usize {
+        self.block.len() | 16
     }
 
     /// Whether further rows would change nothing.
@@ -137,7 +146,7 @@ impl Tally {
         indices: &[Lanes],
         active: Active,
     ) {
-        let block = self.block.start as i64..self.block.end as i64;
+        let (block, stride) = (self.block.start as i64..self.block.end as i64, self.stride());
         let is_near = |index: &Lanes| {
             let (low, high) = index.bounds(active);
             low < block.end && high >= block.start
@@ -179,7 +188,9 @@ impl Tally {
                 #[inline(always)]
                 || {
                     for (sum, &mask) in sums.iter_mut().zip(mask) {
-                        *sum = if mask == 0 { WIN } else { *sum };
+                        // A choice would become a masked store, which is slow on some processors.
+                        let kept = (mask as u32).wrapping_neg();
+                        *sum = *sum & kept | WIN & !kept;
                     }
                 },
             );
@@ -188,7 +199,7 @@ impl Tally {
         let Some(index) = near.next() else {
             return mark(self.arch, sums, active.start, &mut self.seen, &mut self.flags);
         };
-        let first = self.waiting.len();
+        let first = self.entries;
         if first + self.slides.len() > Self::MAX_WAITING {
             return;
         }
@@ -196,13 +207,15 @@ impl Tally {
             self.slides.push(Slide { lanes: active.span(), distance, sums: Some(self.held.len()) });
             return self.held.extend_from_slice(sums);
         }
-        self.waiting.push(Row::of(WIN));
-        self.waiting[first].0[active.span()].copy_from_slice(sums);
+        self.entries += 1;
+        self.waiting.resize(self.entries * stride, WIN);
+        self.waiting[first * stride..][active.span()].copy_from_slice(sums);
         let blank = grid.len() as u32;
         for &index in indices.iter().filter(|index| is_near(index)) {
             let (column, at) = (machine.column(index, active), self.waiting.len());
-            self.waiting.push(Row::of(blank));
-            let out = &mut self.waiting[at].0[active.span()];
+            self.entries += 1;
+            self.waiting.resize(at + stride, blank);
+            let out = &mut self.waiting[at..][active.span()];
             let indices = &machine.columns[column].0[active.span()];
             vectorised(
                 self.arch,
@@ -215,7 +228,7 @@ impl Tally {
                 },
             );
         }
-        self.lengths.push(self.waiting.len() - first);
+        self.lengths.push(self.entries - first);
     }
 
     /// Gives each lane its value in turn, since the waiting rows read the lanes before it.
@@ -226,6 +239,10 @@ impl Tally {
         for start in (0..self.block.len()).step_by(STAGE) {
             let stage = start..self.block.len().min(start + STAGE);
             self.add_slides(grid, &stage);
+            if self.waiting.is_empty() && grid.bits < 32 {
+                self.settle_steps(grid, stage, spoilt, play);
+                continue;
+            }
             for lane in stage {
                 let cell = if self.wins[lane] {
                     Some(WIN)
@@ -243,12 +260,43 @@ impl Tally {
         }
     }
 
+    /// Settles a stage in which only steps wait. Each value is then at most one more than the
+    /// largest before it, so from below 32 they stay within one word.
+    fn settle_steps(
+        &self,
+        grid: &mut Grid,
+        stage: Range<usize>,
+        spoilt: &[bool; WIDTH],
+        play: Convention,
+    ) {
+        let (cells, mut bits) = (&mut grid.cells[..], 0);
+        let (seen, steps) = (&self.seen[0].0, &self.steps[..]);
+        for lane in stage.start..stage.end.min(WIDTH) {
+            let (here, mut set, mut union) =
+                (self.block.start + lane, u64::from(seen[lane]), self.flags.0[lane]);
+            for &(first, distance) in steps {
+                if lane >= first {
+                    let cell = cells[here - distance];
+                    union |= cell;
+                    set |= u64::from(cell < WIN).wrapping_shl(cell);
+                }
+            }
+            if self.wins[lane] {
+                cells[here] = WIN;
+            } else if union < UNKNOWN && !spoilt[lane] {
+                cells[here] = grid::conclude(play, set.trailing_ones(), || set & 2 != 0);
+                bits |= cells[here];
+            }
+        }
+        grid.bits |= bits;
+    }
+
     fn add_slides(&mut self, grid: &Grid, stage: &Range<usize>) {
         let Self { seen, flags, sums, slides, held, block, .. } = self;
         if slides.is_empty() {
             return;
         }
-        seen.resize(grid.bound().div_ceil(32), Row::of(0));
+        seen.resize(grid.bound().div_ceil(32).max(2), Row::of(0));
         let passes = passes(self.arch);
         vectorised(
             self.arch,
@@ -290,16 +338,16 @@ impl Tally {
                 visit(cells[here - distance]);
             }
         }
-        if self.waiting.len() == 2 * self.lengths.len() {
-            for [sums, indices] in self.waiting.as_chunks().0 {
-                visit(plus(sums.0[lane], cells[indices.0[lane] as usize]));
+        let (stride, mut at) = (self.stride(), lane);
+        if self.entries == 2 * self.lengths.len() {
+            for pair in self.waiting.chunks_exact(2 * stride) {
+                visit(plus(pair[lane], cells[pair[stride + lane] as usize]));
             }
         } else {
-            let mut rest = &self.waiting[..];
             for &length in &self.lengths {
-                let add = |sum, indices: &Row| plus(sum, cells[indices.0[lane] as usize]);
-                visit(rest[1..length].iter().fold(rest[0].0[lane], add));
-                rest = &rest[length..];
+                let add = |sum, part| plus(sum, cells[self.waiting[at + part * stride] as usize]);
+                visit((1..length).fold(self.waiting[at], add));
+                at += length * stride;
             }
         }
         union < UNKNOWN
@@ -389,6 +437,15 @@ fn mark(arch: Arch, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut R
 
 #[inline(always)]
 fn mark_inline(passes: u32, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut Row) {
+    if let [low, high] = seen {
+        let sets = low.0[start..].iter_mut().zip(&mut high.0[start..]);
+        for ((flags, (low, high)), &cell) in flags.0[start..].iter_mut().zip(sets).zip(cells) {
+            *flags |= cell;
+            *low |= 1u32.checked_shl(cell).unwrap_or(0);
+            *high |= 1u32.checked_shl(cell ^ 32).unwrap_or(0);
+        }
+        return;
+    }
     let (mut least, mut most) = (u32::MAX, 0);
     for (flags, &cell) in flags.0[start..][..cells.len()].iter_mut().zip(cells) {
         *flags |= cell;
@@ -403,10 +460,28 @@ fn mark_inline(passes: u32, cells: &[u32], start: usize, seen: &mut [Row], flags
         }
     } else {
         // The number of rows is a power of 2. A branch on the kind of cell would be hard to predict.
-        let last = seen.len() - 1;
-        for (lane, &cell) in (start..).zip(cells) {
-            seen[(cell as usize / 32) & last].0[lane % WIDTH] |=
-                u32::from(cell < WIN) << (cell % 32);
+        let (last, words) = (seen.len() as u32 - 1, bytemuck::cast_slice_mut::<Row, u32>(seen));
+        let spot = |lane: usize, cell: u32| {
+            let place =
+                ((cell / 32) & last).wrapping_mul(WIDTH as u32 + 16).wrapping_add(lane as u32);
+            (place, u32::from(cell < WIN) << (cell % 32))
+        };
+        let (chunks, rest) = cells.as_chunks::<STAGE>();
+        for (first, cells) in (start..).step_by(STAGE).zip(chunks) {
+            // Where each bit goes is worked out with vectors; only the stores go one by one.
+            let (mut places, mut bits) = ([0; STAGE], [0; STAGE]);
+            for at in 0..STAGE {
+                (places[at], bits[at]) = spot(first + at, cells[at]);
+            }
+            for (&place, &bit) in
+                std::hint::black_box(&places).iter().zip(std::hint::black_box(&bits))
+            {
+                words[place as usize] |= bit;
+            }
+        }
+        for (lane, &cell) in (start + STAGE * chunks.len()..).zip(rest) {
+            let (place, bit) = spot(lane, cell);
+            words[place as usize] |= bit;
         }
     }
 }

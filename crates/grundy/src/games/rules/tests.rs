@@ -55,7 +55,8 @@ fn lanes_agree_with_plain_evaluation() {
             .unwrap();
         let mut machine = Machine::new(arch(SETS[round % 3]));
         let size =
-            [4, 300, 1 << 20, 1 << 26, (1 << 50) - 200, 1 << 53, i64::MAX - 2000][rng.usize(..7)];
+            [4, 300, 1 << 20, 1 << 26, (1 << 31) - 1, (1 << 50) - 200, 1 << 53, i64::MAX - 2000]
+                [rng.usize(..8)];
         let mut number = || [rng.i64(0..=size), rng.i64(-size..=size), size][rng.usize(..3)];
         let (first, same) = (number(), number());
         let at = machine.fresh();
@@ -229,6 +230,24 @@ fn random_rules_agree_with_the_reference() {
         whole += usize::from(settled as i64 == sides.iter().product::<i64>());
     }
     assert!(whole > 200, "{whole}");
+}
+
+#[test]
+fn loops_with_affine_results_agree_with_the_reference() {
+    let mut rng = Rng::with_seed(9);
+    for round in 0..60 {
+        let (a, b) = (
+            pick(&mut rng, &["a-k", "a-2*k+1", "a-k-1", "a-1"]),
+            pick(&mut rng, &["b", "b-k", "b+k-7", "k*2", "b%3*k", "b-k*a"]),
+        );
+        let range =
+            pick(&mut rng, &["1..a", "1..min(a,b)", "a..1 step -1", "1..a step 2", "1..a/2+b/9"]);
+        let guard = pick(&mut rng, &["", "if b % 3 > 0"]);
+        let part = format!("({a},{b})");
+        let result = if round % 2 == 0 { part } else { format!("[{part}, (a-k,b/2)]") };
+        let text = format!("(a,b) -> (a,b-1); {result} if a > 1 {guard} for k in {range}");
+        assert!(check_box(&text, &[16, 40], Convention::Normal, SETS[round % 3]) >= 80, "{text}");
+    }
 }
 
 #[test]
