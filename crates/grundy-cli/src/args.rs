@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use grundy::{BigUint, Budget, Convention, Game, Instructions, Notation, Result, Sequence};
+use grundy::{
+    BigUint, Budget, Convention, Game, Instructions, Notation, Position, Result, Sequence,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
@@ -18,6 +20,22 @@ pub struct Limits {
     /// A memory limit such as 500M or 2G [default: half the machine's; in serve, 256M a request]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
+}
+
+/// A game and a position of it.
+#[derive(clap::Args)]
+pub struct Words {
+    /// A name, a code or rules; `grundy games` lists them
+    game: String,
+    /// The position's words; a lone + starts another game of a sum
+    #[arg(allow_negative_numbers = true)]
+    position: Vec<String>,
+}
+
+impl Words {
+    pub fn read(&self, reading: &Reading) -> Result<Position> {
+        reading.notation().position(std::iter::once(&self.game).chain(&self.position))
+    }
 }
 
 #[derive(clap::Args)]
@@ -68,7 +86,7 @@ enum FirstLine {
 }
 
 impl Reading {
-    pub fn notation(&self) -> Result<Notation> {
+    pub fn notation(&self) -> Notation {
         let first_line = match self.first_line {
             None => grundy::FirstLine::Auto,
             Some(FirstLine::Counts) => grundy::FirstLine::Counts,
@@ -77,7 +95,7 @@ impl Reading {
         };
         let define =
             |notation: Notation, (name, value): &(String, i64)| notation.define(name, *value);
-        Ok(self.settings.iter().fold(Notation::new().allow_files().first_line(first_line), define))
+        self.settings.iter().fold(Notation::new().allow_files().first_line(first_line), define)
     }
 }
 

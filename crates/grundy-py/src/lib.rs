@@ -8,7 +8,7 @@ mod sweep;
 
 use std::path::PathBuf;
 
-use grundy::{BigUint, Convention, CountOptions, Error, Options, Plot, Sequence, Solver};
+use grundy::{BigUint, CountOptions, Error, Options, Plot, Sequence, Solver};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
@@ -112,29 +112,11 @@ fn cells(
 ) -> PyResult<(Vec<String>, bool)> {
     let (from, to) = heaps;
     limits.run(py, |budget| {
-        let (game, mut solver) = (game.game()?, Solver::new());
-        let is_grid = game.is_grid();
-        match is_grid {
-            true if to - from > 5000 => {
-                return Err(Error::input("a grid may have at most 5001 rows"));
-            }
-            true => {}
-            false => drop(Sequence::new(&game)?),
-        }
-        let mut cell = |heaps: [u64; 2]| {
-            budget.check()?;
-            let position =
-                game.position(heaps[..1 + usize::from(is_grid)].iter().map(u64::to_string))?;
-            Ok(match misere {
-                true => solver.outcome(&position, Convention::Misere, budget)?.to_string(),
-                false => solver.value(&position, budget)?.to_string(),
-            })
-        };
-        // The last comes first, so that any table is built once.
-        cell([to, to])?;
-        let pairs =
-            (from..=to).flat_map(|a| (from..=if is_grid { to } else { from }).map(move |b| [a, b]));
-        Ok((pairs.map(cell).collect::<grundy::Result<_>>()?, is_grid))
+        let (game, mut cells) = (game.game()?, Vec::new());
+        Solver::new().tabulate(&game, from, to, convention(misere), budget, |outcome, value| {
+            cells.push(value.map_or(outcome.to_string(), |value| value.to_string()));
+        })?;
+        Ok((cells, game.is_grid()))
     })
 }
 

@@ -12,6 +12,16 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 //!
+//! | to | use |
+//! | --- | --- |
+//! | read games and positions | [`Notation`], or `parse`; [`Entry`] lists the games |
+//! | solve positions | [`solve`], [`Solver`], and for a judge's file [`Batch`] |
+//! | study a game | [`Sequence`], [`quotient`], [`count`], [`Vertices`], [`Plot`], [`Certificate`] |
+//! | survey many games | [`Sweep`] |
+//! | define a game | [`Ruleset`] with [`Searcher`], or [`Game::from_fn`] |
+//! | play | [`Position::moves`], [`Opponent`], [`Trainer`]; as JSON, [`respond`] |
+//! | compute with nimbers | [`Nimber`], [`calc`] |
+//!
 //! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
 //! file unless it is asked to.
 

@@ -38,7 +38,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     // A far end is reached by a period, which may never be found, so the work has no set end.
     let budget = if args.to.bits() > 32 { args.limits.open_ended() } else { args.limits.bounded() };
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation().game(&args.game)?;
     let mut options = CountOptions::new(args.heaps.clone(), args.from.clone()..=args.to.clone())
         .unordered(args.unordered)
         .convention(args.play.convention());

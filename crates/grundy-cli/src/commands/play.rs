@@ -2,17 +2,14 @@
 
 use grundy::{Convention, Entry, Level, Move, Opponent, Options, Outcome, Position, Result};
 
-use crate::args::{Chance, Limits, Play, Reading};
+use crate::args::{Chance, Limits, Play, Reading, Words};
 use crate::dialogue::{self, say};
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a code or rules; `grundy games` lists them
-    game: String,
-    /// The position's words; a lone + starts another game of a sum
-    #[arg(allow_negative_numbers = true)]
-    position: Vec<String>,
+    #[command(flatten)]
+    words: Words,
     #[command(flatten)]
     play: Play,
     /// Let the computer start
@@ -48,8 +45,7 @@ struct Match<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let words = std::iter::once(&args.game).chain(&args.position);
-    let position = args.reading.notation()?.position(words)?;
+    let position = args.words.read(&args.reading)?;
     let convention = args.play.convention();
     let opponent = Opponent::new(args.level, convention, args.chance.seed());
     let examples = position.moves(1, &args.limits.per_answer())?.moves;

@@ -2,16 +2,13 @@
 
 use grundy::{Answer, Game, Options, Outcome, Position, Result};
 
-use crate::args::{self, Limits, Play, Reading};
+use crate::args::{self, Limits, Play, Reading, Words};
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a code or rules; `grundy games` lists them
-    game: String,
-    /// The position's words; a lone + starts another game of a sum
-    #[arg(allow_negative_numbers = true)]
-    position: Vec<String>,
+    #[command(flatten)]
+    words: Words,
     #[command(flatten)]
     play: Play,
     /// The number of players, for Nim
@@ -44,8 +41,7 @@ fn moves(word: &str) -> Result<usize, String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.open_ended();
-    let position =
-        args.reading.notation()?.position(std::iter::once(&args.game).chain(&args.position))?;
+    let position = args.words.read(&args.reading)?;
     let mut options = Options::default()
         .convention(args.play.convention())
         .moves(args.moves)

@@ -11,7 +11,7 @@ use crate::play::board::Board;
 use crate::text::abridge;
 use crate::{
     Budget, Convention, Drill, Entry, Error, Opponent, Options, Outcome, Plot, Position, Question,
-    Result, Sequence, Solver, Trainer,
+    Result, Sequence, Solver, Trainer, Value,
 };
 use request::Request;
 
@@ -71,23 +71,15 @@ fn values(request: &Request, budget: &Budget) -> Result<String> {
     if to - from >= most {
         return Err(Error::input(format!("a request may list at most {most} heaps of this game")));
     }
-    let mut solver = Solver::new();
-    let mut cell = |heaps: &[u64]| -> Result<serde_json::Value> {
-        budget.check()?;
-        let position = game.position(heaps.iter().map(u64::to_string))?;
-        if convention == Convention::Misere {
-            return Ok(json!(solver.outcome(&position, convention, budget)?));
-        }
-        let value = solver.value(&position, budget)?;
-        Ok(value.to_u64().filter(|value| value >> 53 == 0).map_or(json!(value), Into::into))
-    };
-    // The last comes first, so that any table is built once.
-    cell(&[to, to][..1 + usize::from(game.is_grid())])?;
-    let row = |a| match game.is_grid() {
-        true => (from..=to).map(|b| cell(&[a, b])).collect(),
-        false => cell(&[a]),
-    };
-    let values = (from..=to).map(row).collect::<Result<Vec<_>>>()?;
+    let mut cells = Vec::new();
+    Solver::new().tabulate(&game, from, to, convention, budget, |outcome, value| {
+        let exact = value.as_ref().and_then(Value::to_u64).filter(|&it| it <= Request::MAX_HEAP);
+        cells.push(
+            exact.map(Into::into).or(value.map(|value| json!(value))).unwrap_or(json!(outcome)),
+        );
+    })?;
+    let rows = || cells.chunks((to - from + 1) as usize).collect::<Vec<_>>();
+    let values = if game.is_grid() { json!(rows()) } else { json!(cells) };
     Ok(json!({"game": game.name(), "convention": convention, "from": from, "to": to, "values": values}).to_string())
 }
 

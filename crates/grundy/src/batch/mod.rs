@@ -316,8 +316,10 @@ impl<'a> Batch<'a> {
         if !self.read_word()? {
             return Ok(());
         }
-        let error = Text::new(&self.case.text())
-            .error(format!("the input goes on after the {} cases that it promised", self.done));
+        let error = Text::new(&self.case.text()).error(format!(
+            "the input goes on after case {}, the last that it promised",
+            self.done
+        ));
         Err(self.case.locate(error, &self.words).with_hint(
             "check `--layout` and `--width`; if the first number is not a total, use `--no-total`",
         ))

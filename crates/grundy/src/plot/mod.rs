@@ -184,34 +184,14 @@ impl Plot {
             true => Tiles::square(from, count, "losing"),
             false => Tiles::wrapped(from, width, count, "losing"),
         };
-        let mut solver = Solver::new();
-        let mut solve = |column: u64, row: u64| {
-            budget.check()?;
-            let heaps = [from + row, from + column];
-            let heaps = if is_pair { &heaps[..] } else { &[from + row * width + column] };
-            let position = game.position(heaps.iter().map(u64::to_string))?;
-            if convention == Convention::Misere {
-                let outcome = solver.outcome(&position, convention, budget)?;
-                return Ok(Tile {
-                    is_marked: outcome == Outcome::P,
-                    text: outcome.to_string(),
-                    shade: None,
-                });
-            }
-            let value = solver.value(&position, budget)?;
-            let (shade, is_marked) = (value.to_u64(), value.outcome() == Outcome::P);
-            let text = shade.map_or(value.outcome().to_string(), |value| value.to_string());
-            Ok(Tile { shade: shade.map(|value| value as f64), is_marked, text })
-        };
-        let cells = if is_pair { count * count } else { count };
-        // The far corner comes first, so that any table is built once.
-        solve((cells - 1) % width, (cells - 1) / width)?;
-        for cell in 0..cells {
-            tiles.set(cell % width, cell / width, solve(cell % width, cell / width)?);
-            if cell % 4096 == 0 {
-                budget.report("positions", cell, Some(cells));
-            }
-        }
+        let mut cell = 0;
+        Solver::new().tabulate(game, from, to, convention, budget, |outcome, value| {
+            let number = value.and_then(|value| value.to_u64());
+            let text = number.map_or(outcome.to_string(), |number| number.to_string());
+            let (shade, is_marked) = (number.map(|number| number as f64), outcome == Outcome::P);
+            tiles.set(cell % width, cell / width, Tile { shade, is_marked, text });
+            cell += 1;
+        })?;
         let play = if convention == Convention::Misere { "Misère" } else { "Normal" };
         let what = if is_pair { "pairs of heaps" } else { "heaps" };
         Ok(Self {

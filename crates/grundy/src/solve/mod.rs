@@ -7,6 +7,7 @@ mod loopy;
 mod misere;
 mod players;
 mod searching;
+mod tabulate;
 mod transfinite;
 mod valued;
 

@@ -26,7 +26,7 @@ pub enum Instructions {
 impl Instructions {
     /// The set that this choice comes to on this processor. It is never `Auto`.
     #[must_use]
-    pub fn resolve(self) -> Self {
+    pub(crate) fn resolve(self) -> Self {
         Backend::new(self).instructions()
     }
 

@@ -12,6 +12,7 @@ mod program;
 mod read;
 mod recognise;
 mod sequences;
+mod sets;
 mod sweep;
 mod tables;
 mod tally;
