@@ -8,12 +8,12 @@
  * @typedef {{ id: number, mark: string, name: string }} Cell
  * @typedef {{ surface: string, title: string | null, rows: Cell[][] }} Panel
  * @typedef {Move & { picks: number[], covers: number[] }} Gesture
- * @typedef {{ game: string, position: string[], summary: string | null, rules: string[],
+ * @typedef {{ game: string, position: string[], rules: string[],
  *   result: Outcome | null, panels: Panel[], moves: Gesture[], complete: boolean }} Scene
  * @typedef {{ game: string, position: string[], outcome: Outcome, value: string | null, winning: Move[],
  *   winning_count: string | null, method: string, explanation?: Block[] }} Answer
  * @typedef {{ status: "proved" | "observed" | "none", period: number | null, preperiod: number | null,
- *   saltus: number | null, computed_to: number, provable: boolean }} Period
+ *   saltus: number | null, computed_to: number, provable: boolean, stopped?: Fault }} Period
  * @typedef {{ question: "turn" | "move", level: number, seconds: number, board: Scene }} Drill
  * @typedef {{ correct: boolean, late: boolean, points: number, solution: string,
  *   explanation: Block[] | null }} Marking

@@ -74,7 +74,7 @@ export function calculator(view) {
     );
     if (scene) board.show(scene);
     else board.clear();
-    showRules(view, scene || { summary: null, rules: [] });
+    showRules(view, scene ? scene.rules : []);
     find(view, ".winning").replaceChildren(...winningMoves(answer, state));
     const onward = { game: answer.game, start: answer.position.join(" "), misere: state.misere ?? "" };
     find(view, ".onward").setAttribute("href", address("play", onward));

@@ -62,10 +62,9 @@ export function announce(view, headline, tone, note = "") {
 
 /**
  * @param {HTMLElement} view
- * @param {{ summary: string | null, rules: string[] }} game
+ * @param {string[]} rules
  */
-export function showRules(view, { summary, rules }) {
-  find(view, ".rules summary").textContent = summary ? `The rules: ${summary}` : "The rules";
+export function showRules(view, rules) {
   find(view, ".rules").hidden = rules.length === 0;
   find(view, ".rules div").replaceChildren(...rules.map((text) => make("p", {}, ...prose(text))));
 }

@@ -25,7 +25,12 @@ const [FIRST, SIDE] = [60, 12];
  */
 function showPeriod(view, found) {
   if (found instanceof Refusal)
-    return announce(view, "No period to report", "plain", `${capitalise(found.message.replaceAll("`", ""))}.`);
+    return announce(
+      view,
+      found.fault.kind === "input" ? "No period to report" : "The period was not sought",
+      "plain",
+      `${capitalise(found.message.replaceAll("`", ""))}.`,
+    );
   const [period, start, last] = [found.period, found.preperiod, found.computed_to].map((number) =>
     number?.toLocaleString("en"),
   );
@@ -38,7 +43,8 @@ function showPeriod(view, found) {
       found.computed_to ? `The values up to heap ${last} prove that it holds for ever.` : "A formula gives it.",
     );
   }
-  const prospect = found.provable ? "More heaps might prove one." : "No theorem here can prove a period of this game.";
+  const hope = found.provable ? "More heaps might prove one." : "No theorem here can prove a period of this game.";
+  const prospect = found.stopped ? `The search ended there, as ${found.stopped.message}. ${hope}` : hope;
   if (found.status === "observed")
     announce(view, `${law}: only observed`, "plain", `It holds up to heap ${last}, and may fail later. ${prospect}`);
   else announce(view, "No period found", "plain", `The heaps up to ${last} show none. ${prospect}`);

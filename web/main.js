@@ -27,7 +27,7 @@ function route() {
   for (const [each, view] of views) {
     view.close();
     section(each).hidden = each !== shown;
-    find(document, `nav [href="#${each}"]`).ariaCurrent = each === shown ? "page" : null;
+    find(document, `nav [href^="#${each}"]`).ariaCurrent = each === shown ? "page" : null;
   }
   document.title = `${capitalise(shown)} · grundy`;
   views.get(shown)?.open(state);

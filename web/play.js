@@ -112,7 +112,7 @@ export class Match {
     find(view, ".reasons").hidden = true;
     const scene = await respond("board", { ...this.#request(), start: asPosition(state.start) }, signal);
     const isMine = state.turn === "computer";
-    showRules(view, scene);
+    showRules(view, scene.rules);
     this.#board.show(scene, isMine || scene.result ? undefined : (move) => this.#move(move));
     if (scene.result) {
       const hasWon = (scene.result === "N") !== isMine;

@@ -7,10 +7,14 @@ import { find, make } from "./dom.js";
  * @typedef {{ open: (state: State) => void, close: () => void }} View
  */
 
+const FLAGS = ["misere", "second", "wrap"];
+
 /** @returns {{ name: string, state: State }} */
 export function current() {
   const [name, ...query] = location.hash.slice(1).split("?");
-  return { name, state: Object.fromEntries(new URLSearchParams(query.join("?"))) };
+  const isSet = (/** @type {string[]} */ [key, value]) =>
+    !FLAGS.includes(key) || !["false", "off", "0"].includes(value);
+  return { name, state: Object.fromEntries([...new URLSearchParams(query.join("?"))].filter(isSet)) };
 }
 
 /**
@@ -24,12 +28,13 @@ export function address(name, state) {
 }
 
 /**
- * Keeps the address current without adding to the browser's history.
+ * Keeps the address current without adding to the browser's history, and has the view's link lead back to it.
  * @param {string} name
  * @param {State} state
  */
 export function remember(name, state) {
   history.replaceState(null, "", address(name, state));
+  find(document, `nav [href^="#${name}"]`).setAttribute("href", location.hash);
 }
 
 /**

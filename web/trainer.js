@@ -110,7 +110,7 @@ export class Trainer {
 
     this.#clearDrill();
     view.classList.add("running");
-    showRules(view, drill.board);
+    showRules(view, drill.board.rules);
     find(view, ".round").textContent = `Drill ${number + 1} of ${ROUNDS} · level ${drill.level}`;
     find(view, ".points").textContent = `${this.#score.points} points`;
     const isTurn = drill.question === "turn";

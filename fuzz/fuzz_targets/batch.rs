@@ -3,7 +3,8 @@
 
 use std::num::NonZeroU32;
 
-use grundy::{Batch, Convention, Ending, Game, Layout, Options};
+use grundy::batch::{Batch, Ending, Layout};
+use grundy::{Convention, Game, Options};
 use grundy_fuzz::{accept, budget};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

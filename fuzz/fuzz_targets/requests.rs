@@ -5,6 +5,6 @@ use grundy_fuzz::{accept, budget};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&number, request)) = input.split_first() else { return };
-    let route = grundy::ROUTES[usize::from(number) % grundy::ROUTES.len()];
-    accept(grundy::respond(route, &String::from_utf8_lossy(request), &budget()));
+    let route = grundy::web::ROUTES[usize::from(number) % grundy::web::ROUTES.len()];
+    accept(grundy::web::respond(route, &String::from_utf8_lossy(request), &budget()));
 });

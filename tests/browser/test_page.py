@@ -82,7 +82,19 @@ def test_a_slip_loses_and_can_be_undone_and_the_address_holds_the_game(visit):
     page.get_by_label("Type a move").fill("2:1")
     page.keyboard.press("Enter")
     await_turn(page, "nim 1 2")
-    expect(shown(visit("#" + page.url.split("#")[1]), ".words code")).to_have_text(position(page))
+    reached = position(page)
+    expect(shown(visit("#" + page.url.split("#")[1]), ".words code")).to_have_text(reached)
+    for view in ("Solve", "Play"):
+        page.get_by_role("link", name=view, exact=True).click()
+    expect(page.locator("#view-play .words code")).to_have_text(reached)
+
+
+def test_the_pin_that_is_clicked_is_the_one_that_falls(visit):
+    page = visit("#play?game=kayles&start=8")
+    button(page, "heap 1, counter 7").click()
+    with page.expect_response("**/api/move") as moved:
+        shown(page, ".confirm").click()
+    assert moved.value.json()["to"] == ["6", "1"]
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,7 @@ def test_a_function_may_have_any_states_and_any_depth():
     def words(word):
         return [word[:at] + word[at + 2 :] for at in range(len(word) - 1) if word[at] == word[at + 1]]
 
+    assert grundy.solve(lambda pair: [(pair[1], 0)] * (pair[0] > 0), (3, 3)).position == [(3, 3)]
     assert grundy.solve(words, "abba").outcome == "P"
     assert grundy.solve(lambda n: [n - 1] * (n > 0), [30_001]).winning[0].to == [30_000]
 

@@ -30,6 +30,10 @@ def test_the_package_and_the_command_share_one_file(tmp_path):
     assert grundy.sweep(["0.??"], to=500, out=theirs) == records
 
 
+def test_rules_take_their_parameters():
+    assert grundy.sweep("let k = 1; n -> n-k", to=99, let={"k": 4})[0]["period"] == 8
+
+
 def test_a_game_that_runs_out_is_recorded():
     slow, quick = grundy.sweep(["0.007", "subtract:1..3"], to=10**9, time=0.05)
     assert slow["stopped"]["kind"] == "out-of-time" and quick["period"] == 4

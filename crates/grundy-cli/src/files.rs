@@ -40,7 +40,13 @@ impl Destination {
                 ))
                 .with_hint("name another file"));
             }
-            destination.draft().map_err(|cause| Error::io(path.display(), cause.kind().into()))?;
+            // The draft's own name would only confuse.
+            destination.draft().map_err(|cause| match cause.kind() {
+                io::ErrorKind::NotFound => {
+                    Error::io(path.display(), io::Error::other("no such folder"))
+                }
+                kind => Error::io(path.display(), kind.into()),
+            })?;
         }
         Ok(destination)
     }

@@ -200,7 +200,7 @@ fn calc(py: Python<'_>, expression: &str) -> PyResult<BigUint> {
 
 #[pyfunction]
 fn games() -> String {
-    json(&grundy::Entry::all())
+    json(&grundy::GameInfo::all())
 }
 
 #[pymodule]

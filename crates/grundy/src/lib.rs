@@ -14,19 +14,18 @@
 //!
 //! | to | use |
 //! | --- | --- |
-//! | read games and positions | [`Notation`], or `parse`; [`Entry`] lists the games |
-//! | solve positions | [`solve`], [`Solver`], and for a judge's file [`Batch`] |
-//! | study a game | [`Sequence`], [`quotient`], [`count`], [`Vertices`], [`Plot`], [`Certificate`] |
+//! | read games and positions | [`Notation`], or `parse`; [`GameInfo`] lists the games |
+//! | solve positions | [`solve()`], [`Solver`], and for a judge's file [`batch`] |
+//! | study a game | [`Sequence`], [`quotient()`], [`count()`], [`Vertices`], [`Plot`], [`Certificate`] |
 //! | survey many games | [`Sweep`] |
 //! | define a game | [`Ruleset`] with [`Searcher`], or [`Game::from_fn`] |
-//! | play | [`Position::moves`], [`Opponent`], [`Trainer`]; as JSON, [`respond`] |
-//! | compute with nimbers | [`Nimber`], [`calc`] |
+//! | play | [`Position::moves`], [`play`]; as JSON, [`web`] |
+//! | compute with nimbers | [`Nimber`], [`calc()`] |
 //!
 //! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
 //! file unless it is asked to.
 
-mod api;
-mod batch;
+pub mod batch;
 mod budget;
 mod calc;
 mod certificate;
@@ -38,7 +37,7 @@ mod expr;
 mod games;
 mod notation;
 mod number;
-mod play;
+pub mod play;
 mod plot;
 mod quotient;
 mod sequence;
@@ -48,9 +47,8 @@ mod sweep;
 mod testing;
 mod text;
 mod vertices;
+pub mod web;
 
-pub use api::{ROUTES, respond};
-pub use batch::{Batch, Ending, Layout};
 pub use budget::{Budget, Progress};
 pub use calc::calc;
 pub use certificate::Certificate;
@@ -61,13 +59,13 @@ pub use engine::ruleset::{Moves, Ruleset};
 pub use engine::search::Searcher;
 pub use error::{Error, ErrorKind, Result, Span};
 pub use explanation::{Block, Explanation};
-pub use games::catalogue::Entry;
+pub use games::catalogue::GameInfo;
 pub use games::edges::FirstLine;
 pub use games::{Game, Position};
 pub use notation::Notation;
+/// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
 pub use num_bigint::BigUint;
 pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};
-pub use play::{Drill, LegalMoves, Level, Marking, Opponent, Question, Reply, Trainer};
 pub use plot::Plot;
 pub use quotient::{Generator, Growth, Quotient, quotient};
 pub use sequence::{

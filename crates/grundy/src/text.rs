@@ -125,6 +125,11 @@ impl Deref for Text<'_> {
     }
 }
 
+/// Whether `c` separates or encloses the items of a list, as typed or as a spreadsheet saves it.
+pub(crate) fn is_punctuation(c: char) -> bool {
+    matches!(c, ',' | ';' | '[' | ']' | '"')
+}
+
 /// Shortens a long word, such as a number of a thousand digits, for use in a sentence.
 pub(crate) fn abridge(word: &str) -> String {
     let length = word.chars().count();

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use grundy::{Answer, Batch, Budget, Convention, Ending, Error, Layout, Options, Outcome, Result};
+use grundy::batch::{Batch, Ending, Layout};
+use grundy::{Answer, Budget, Convention, Error, Options, Outcome, Result};
 
 use crate::args::{Limits, Play, Reading};
 use crate::output::{self, Stream};

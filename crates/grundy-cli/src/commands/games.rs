@@ -1,6 +1,6 @@
 //! `grundy games`
 
-use grundy::{Entry, Result};
+use grundy::{GameInfo, Result};
 
 use crate::output::{self, STRONG};
 
@@ -14,11 +14,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match (args.name.as_deref().map(Entry::find).transpose()?, args.json) {
-        (None, true) => output::print_json(&Entry::all()),
+    match (args.name.as_deref().map(GameInfo::find).transpose()?, args.json) {
+        (None, true) => output::print_json(&GameInfo::all()),
         (Some(entry), true) => output::print_json(entry),
         (None, false) => output::print(list()),
-        (Some(Entry { name, usage, summary, rules, example, credit, .. }), false) => {
+        (Some(GameInfo { name, usage, summary, rules, example, credit, .. }), false) => {
             let facts = [
                 ("Usage", (*usage).to_owned()),
                 ("Example", format!("grundy solve {example}")),
@@ -34,9 +34,9 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn list() -> String {
-    let width = Entry::all().iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    let width = GameInfo::all().iter().map(|entry| entry.name.len()).max().unwrap_or(0);
     let line =
-        |entry: &Entry| format!("{STRONG}{:width$}{STRONG:#}  {}\n", entry.name, entry.summary);
-    Entry::all().iter().map(line).collect::<String>()
+        |entry: &GameInfo| format!("{STRONG}{:width$}{STRONG:#}  {}\n", entry.name, entry.summary);
+    GameInfo::all().iter().map(line).collect::<String>()
         + "\n`grundy games NAME` gives the rules and an example.\n"
 }

@@ -1,6 +1,7 @@
 //! `grundy play`
 
-use grundy::{Convention, Entry, Level, Move, Opponent, Options, Outcome, Position, Result};
+use grundy::play::{Level, Opponent};
+use grundy::{Convention, Move, Options, Outcome, Position, Result};
 
 use crate::args::{Chance, Limits, Play, Reading, Words};
 use crate::dialogue::{self, say};
@@ -109,6 +110,9 @@ impl Match<'_> {
             // A vertex may be called `hint`, so a legal move comes before a command.
             let refusal = match self.position.read_move(&line, &budget) {
                 Ok(step) => {
+                    if line != step.short && line != step.text {
+                        output::print(format!("That is: {}\n", output::printable(&step.text)))?;
+                    }
                     self.history.push(std::mem::replace(&mut self.position, step.to));
                     return Ok(Some(true));
                 }
@@ -137,10 +141,8 @@ impl Match<'_> {
     }
 
     fn rules(&self) -> String {
-        let entries = self.position.games().filter_map(|game| Entry::find(game.name()).ok());
-        entries
-            .map(|entry| textwrap::fill(&format!("{}: {}", entry.name, entry.rules), 88) + "\n")
-            .collect()
+        let rules = self.position.games().filter_map(|game| game.rules_in_words());
+        rules.map(|rules| textwrap::fill(&output::printable(&rules), 88) + "\n").collect()
     }
 
     fn moves(&self) -> Result<String> {

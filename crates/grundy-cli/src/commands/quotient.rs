@@ -84,6 +84,7 @@ fn render(quotient: &Quotient) -> String {
     );
     for (label, mut items) in lists {
         const MOST: usize = 200;
+        items.extend(items.is_empty().then(|| "none".to_owned()));
         if items.len() > MOST {
             let more = items.len() - MOST;
             items.splice(MOST.., [format!("and {more} more, which --json lists")]);

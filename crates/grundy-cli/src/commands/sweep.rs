@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use grundy::{Error, PeriodStatus, Result, Sweep, SweepRecord};
+use grundy::{Error, ErrorKind, PeriodStatus, Result, Sweep, SweepRecord};
 
 use crate::args::{self, Limits, Reading};
 use crate::files::{self, Destination};
@@ -58,6 +58,9 @@ pub fn run(args: &Args) -> Result<()> {
         let (input, name) = files::open(Some(path))?;
         games.extend(notation.read_games(input, &name)?);
     }
+    if games.is_empty() {
+        return Err(Error::input("the list of games is empty"));
+    }
     let sharers = budget.threads().min(games.len()).max(1) as u64;
     let mut sweep = Sweep::new(games, args.to)?.with_memory(args.limits.memory() / sharers);
     if let Some(time) = args.limits.time {
@@ -65,15 +68,24 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let table = args.csv.as_deref().map(Destination::new).transpose()?;
     sweep.resume(&args.out)?;
-    if args.csv.as_ref().is_some_and(|csv| csv.canonicalize().ok() == args.out.canonicalize().ok())
+    let csv_path = args.csv.as_ref().and_then(|csv| csv.canonicalize().ok());
+    if args
+        .games
+        .iter()
+        .chain([&args.out])
+        .any(|kept| csv_path.is_some() && kept.canonicalize().ok() == csv_path)
     {
-        return Err(Error::input("--csv names the file of --out, whose records would be lost"));
+        return Err(Error::input("--csv names the file of --out or --games, which would be lost"));
     }
     let computed = sweep.pending().len();
     sweep.run(&budget).map_err(|error| error.with_hint("the same command goes on from here"))?;
     let records = sweep.finish()?;
     if let Some(table) = table {
         table.write(csv(&records).as_bytes())?;
+    }
+    let stops = records.iter().filter_map(|record| Some((&record.game, record.stopped.as_ref()?)));
+    for (game, stop) in stops.filter(|(_, stop)| stop.kind == ErrorKind::Input).take(10) {
+        output::warn(output::printable(&format!("`{game}` has a fault: {}", stop.message)));
     }
     let count = |status| records.iter().filter(|record| record.found.status == status).count();
     let totals = Totals {

@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use grundy::{Drill, ErrorKind, Marking, Question, Result, Trainer};
+use grundy::play::{Drill, Marking, Question, Trainer};
+use grundy::{ErrorKind, Result};
 
 use crate::args::{Chance, Limits, Play, Reading};
 use crate::dialogue::{self, say};

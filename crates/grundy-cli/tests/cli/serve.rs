@@ -152,6 +152,12 @@ fn bad_requests_get_a_4xx_with_the_message_and_the_span() {
             400,
             "has only 3",
         ),
+        (
+            "move",
+            json!({"game": "nim", "position": [3], "move": [4]}).to_string(),
+            400,
+            "no single move",
+        ),
         ("reply", solve("nim", "0"), 400, "over"),
         ("nothing", "{}".to_owned(), 404, "no such route"),
     ] {
@@ -212,6 +218,7 @@ fn heavy_requests_leave_room_for_light_ones_and_stop_when_the_client_leaves() {
     };
     let running = fill();
     assert_eq!(server.post("solve", json!({"game": "nim", "position": [1]})).0, 200);
+    assert_eq!(server.post("period", json!({"game": "0.007"})).0, 429);
     drop(running);
     // Were those still at work, every one of these would be refused.
     let has_place = || {

@@ -92,3 +92,14 @@ fn completions_name_the_commands() {
         assert!(run(&format!("completions {shell}")).ok().contains("period"));
     }
 }
+
+#[test]
+fn two_names_of_one_code_share_a_quotient() {
+    let [named, mixed] = ["kayles", "0.77"]
+        .map(|game| run(&format!("solve kayles 10^18 + {game} 5 --misere --json")).json());
+    assert_eq!(
+        (&mixed["outcome"], &mixed["winning_count"]),
+        (&named["outcome"], &named["winning_count"])
+    );
+    run("solve 'n -> n-1 or n-2' 6").fails(2, "separate moves with `;`");
+}

@@ -44,6 +44,11 @@ fn each_line_has_the_fields_of_period_and_the_largest_value() {
                 .clone();
         assert_eq!(record["largest"], if game == "nim" { Value::Null } else { largest }, "{game}");
     }
+    assert_eq!(sweep(&format!("--games {csv:?} --to 500"), &out), 0);
+    assert_eq!(records(&out), found);
+    run(&format!("sweep --games {csv:?} --csv {csv:?} --to 9 --out {out:?}"))
+        .fails(2, "would be lost");
+    pipe(&format!("sweep --games - --to 9 --out {out:?}"), "0.7,\nwythoff").fails(2, "line 2");
     let table = fs::read_to_string(csv).unwrap();
     assert!(
         table.contains("\n0.77,proved,12,71,0,167,8,\n")
@@ -69,6 +74,7 @@ fn a_rerun_does_only_what_is_missing() {
         assert_eq!(sweep("0.?? --to 100", &out), redone);
         assert_eq!(fs::read(&out).unwrap(), whole);
     }
+    fs::write(&out, String::from_utf8(whole).unwrap().replace("}\n", ",\"note\":1}\n")).unwrap();
     let unsolved =
         records(&out).iter().filter(|record| record["status"] != "proved").count() as u64;
     assert_eq!(sweep("0.?? --to 2000", &out), unsolved);
@@ -80,6 +86,7 @@ fn a_rerun_does_only_what_is_missing() {
             .collect()
     };
     assert_eq!(laws(&out), laws(&fresh));
+    assert!(records(&out).iter().all(|record| record["note"] == 1));
     sweep("4.7 --to 100", &out);
     assert_eq!(records(&out).len(), 65);
 }

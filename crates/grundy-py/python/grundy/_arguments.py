@@ -54,7 +54,7 @@ def limits(
     """The limits, with their defaults. Work whose end is set has no time limit unless one is given."""
     if time is None:
         time = math.inf if is_bounded else DEFAULT_TIME
-    if not time >= 0:
+    if isinstance(time, str) or not time >= 0:
         raise InputError("`time` must be a number of seconds, or math.inf")
     size = _half_the_memory() if memory is None else min(natural("memory", memory), 2**64 - 1)
     return time, size, 0 if threads is None else natural("threads", threads, 1024)

@@ -47,7 +47,7 @@ class Nimber:
             Nimber(self._size ^ Nimber(other)._size) if isinstance(other, SupportsIndex) else NotImplemented
         )
 
-    __radd__ = __sub__ = __rsub__ = __add__
+    __radd__ = __sub__ = __rsub__ = __xor__ = __rxor__ = __add__
 
     def __neg__(self) -> "Nimber":
         return self

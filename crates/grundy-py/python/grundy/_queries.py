@@ -46,7 +46,7 @@ def solve(
     """Who wins `position`, its value and its winning moves.
 
     The position is a list of integers of any size, strings and tuples; `"+"` and a game's word start
-    another game of a sum. If `game` is a function, the position is a list of its states.
+    another game of a sum. If `game` is a function, the position is a list of its states, or one state.
 
     `moves` is how many winning moves to list. `value` insists on the value, even if it takes a long search.
     `players` is for Nim. `let` overrides the parameters of rules.
@@ -59,6 +59,7 @@ def solve(
     if not isinstance(game, str):
         if explain or players is not None:
             raise InputError("`explain` and `players` are not for games that are given by a function")
+        parts = [position] if isinstance(position, tuple) and position else parts
         return _functions.solve(game, parts, misere, most, allowed)
     options = misere, most, value, explain, None if players is None else natural("players", players, 2**31)
     text, explanation = _native.solve(spec, list(map(_arguments.word, parts)), options, allowed)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
@@ -56,6 +56,7 @@ def sweep(
     *,
     out: StrPath | None = None,
     client: "Client | None" = None,
+    let: Mapping[str, int] | None = None,
     time: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -75,7 +76,7 @@ def sweep(
     seconds, size, count = limits(time, memory, threads, is_bounded=True)
     each = seconds, size // (count or os.cpu_count() or 1) if memory is None else size, 1
     patterns, last = [pattern] if isinstance(pattern, str) else list(pattern), heap("to", to)
-    with closing(_native.Sweep(patterns, last, out, each)) as run:
+    with closing(_native.Sweep(patterns, list((let or {}).items()), last, out, each)) as run:
         if client is None:
             run.run(count)
         lost = [] if client is None else _distribute(run, client, last, each)
@@ -88,7 +89,7 @@ def sweep(
 
 def _record(game: str, to: int, each: Limits) -> str:
     """The task of a worker."""
-    run = _native.Sweep([game], to, None, each)
+    run = _native.Sweep([game], [], to, None, each)
     run.run(1)
     return run.finish()[0]
 

@@ -49,7 +49,8 @@ pub enum Ending {
 /// Reads positions from a stream and answers them one by one, in constant memory.
 ///
 /// ```
-/// use grundy::{Batch, Budget, Convention, Ending, Layout, Outcome};
+/// use grundy::batch::{Batch, Ending, Layout};
+/// use grundy::{Budget, Convention, Outcome};
 ///
 /// let (game, file) = ("subtract:1..3".parse()?, "2\r\n8\r\n21\r\n".as_bytes());
 /// let mut batch = Batch::new(&game, file, "input", Layout::Cases(None), Ending::Total)?;

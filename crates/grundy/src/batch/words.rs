@@ -3,8 +3,8 @@
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-use crate::notation::list::{is_punctuation, looks_like_thousands, refuse_thousands};
-use crate::text::Text;
+use crate::notation::list::{looks_like_thousands, refuse_thousands};
+use crate::text::{Text, is_punctuation};
 use crate::{Error, Result, Span};
 
 /// The longest run of bytes without white space.

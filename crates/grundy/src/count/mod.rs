@@ -156,7 +156,7 @@ pub fn count(game: &Game, options: &CountOptions, budget: &Budget) -> Result<Cou
     if is_misere && !game.rules.traits().misere_like_nim {
         return Err(Error::out_of_reach(format!(
             "`{game}` is not known to follow the misère Nim rule, so its values do not count its misère positions"
-        )));
+        )).with_hint("`values --misere` gives the outcomes of single heaps"));
     }
     let spectrum = Spectrum::new(&mut sequence, &options.from, &options.to, budget)?;
     // The sum over the masks is divided by their number, so it needs that many more bits.

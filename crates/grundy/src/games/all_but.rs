@@ -1,7 +1,7 @@
 //! All-but games: a move takes any amount from one heap, except a few.
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::subtract::read_list;
@@ -13,7 +13,7 @@ use crate::engine::ruleset::Moves;
 use crate::engine::table::Table;
 use crate::number::Nat;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "all-but",
     usage: "all-but:SET HEAP...",
     summary: "take any amount from one heap, except those in a set",

@@ -10,7 +10,7 @@ use super::{
 use crate::text::{Source, Text, nearest};
 use crate::{Error, Result};
 
-static CATALOGUE: &[Entry] = &[
+static CATALOGUE: &[GameInfo] = &[
     nim::ENTRY,
     subtract::ENTRY,
     all_but::ENTRY,
@@ -42,7 +42,7 @@ static CATALOGUE: &[Entry] = &[
 
 /// A family of games, described for people.
 #[derive(Debug, Serialize)]
-pub struct Entry {
+pub struct GameInfo {
     /// What the family is called; for most, the start of the game's word.
     pub name: &'static str,
     /// The game's word and the position words, in outline.
@@ -59,7 +59,7 @@ pub struct Entry {
     pub(crate) build: fn(&Request<'_>) -> Result<Game>,
 }
 
-impl Entry {
+impl GameInfo {
     /// Every family that can be solved.
     pub fn all() -> &'static [Self] {
         CATALOGUE
@@ -88,7 +88,7 @@ impl Entry {
 
 /// A game's word, on its way to the family that it names.
 pub(crate) struct Request<'a> {
-    pub(crate) entry: &'static Entry,
+    pub(crate) entry: &'static GameInfo,
     pub(crate) word: Text<'a>,
     /// What follows the first colon.
     pub(crate) parameter: Option<Text<'a>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::edges::{EdgeList, Names};
 use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
 use crate::engine::found::Found;
@@ -12,7 +12,7 @@ use crate::engine::ruleset::{Moves, Ruleset};
 use crate::text::{Text, abridge};
 use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "graph",
     usage: "graph:FILE VERTEX...",
     summary: "slide a token along an edge of a directed graph",

@@ -2,7 +2,7 @@
 //!
 //! The periodicity theorem does not cover unequal splits, so no period is ever claimed for it.
 
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::Options;
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::push_pairs;
@@ -14,7 +14,7 @@ use crate::engine::splits;
 use crate::engine::table::Table;
 use crate::number::Nat;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "grundy",
     usage: "grundy HEAP...",
     summary: "split a heap into two unequal heaps",

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::theorem::{conclusion, some, verdict};
@@ -16,7 +16,7 @@ use crate::number::{Nat, parse};
 use crate::text::Text;
 use crate::{Convention, Error, Outcome, Result};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hex",
     usage: "hex:N [CELL...]",
     summary: "join your two sides of a rhombus of hexagons",

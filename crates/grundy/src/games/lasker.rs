@@ -2,7 +2,7 @@
 //!
 //! Sprague found the values: a heap's size, except that 4k + 3 and 4k + 4 change places.
 
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::TakeAndBreak;
@@ -18,7 +18,7 @@ use crate::explanation::Explanation;
 use crate::number::Nat;
 use crate::text::abridge;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "lasker",
     usage: "lasker HEAP...",
     summary: "Nim in which a heap may instead be split in two",

@@ -29,7 +29,7 @@ pub(crate) mod rules;
 mod single;
 mod staircase;
 mod subtract;
-mod theorem;
+pub(crate) mod theorem;
 mod wythoff;
 mod zeckendorf;
 

@@ -1,7 +1,7 @@
 //! Moore's Nim: a move lowers up to K heaps. By Moore's theorem a position is lost exactly when
 //! every binary column sums to a multiple of K + 1.
 
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
 use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, some, verdict};
@@ -13,7 +13,7 @@ use crate::number::{Nat, parse};
 use crate::text::Text;
 use crate::{Budget, Convention, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "moore",
     usage: "moore:K HEAP...",
     summary: "Nim in which a move may lower up to K heaps",

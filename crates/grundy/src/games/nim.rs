@@ -1,6 +1,6 @@
 //! Nim, by Bouton's theorem: the value of a heap is its size. That holds for ordinal heaps too.
 
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Form, Options, Step, Traits};
 use super::heaps;
 use super::look::Look;
@@ -13,7 +13,7 @@ use crate::number::{Nat, ordinal, parse};
 use crate::text::Text;
 use crate::{Error, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "nim",
     usage: "nim HEAP...",
     summary: "take any number of counters from one heap",

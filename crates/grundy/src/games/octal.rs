@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::all_but::AllBut;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use crate::Result;
@@ -14,7 +14,7 @@ use crate::engine::table::Table;
 use crate::number::Nat;
 use crate::text::Text;
 
-pub(super) const CODE: Entry = Entry {
+pub(super) const CODE: GameInfo = GameInfo {
     name: "octal",
     usage: "CODE HEAP...",
     summary: "a take-and-break game by its code, such as 0.77, 4.07, 0.3F or 0.[37]",
@@ -27,7 +27,7 @@ pub(super) const CODE: Entry = Entry {
     build: |request| by_code(request.required("a code")?),
 };
 
-pub(super) const KAYLES: Entry = Entry {
+pub(super) const KAYLES: GameInfo = GameInfo {
     name: "kayles",
     usage: "kayles HEAP...",
     summary: "knock down one pin or two neighbours in a row (0.77)",
@@ -38,7 +38,7 @@ pub(super) const KAYLES: Entry = Entry {
     build: |request| named(request, "0.77"),
 };
 
-pub(super) const DAWSON_KAYLES: Entry = Entry {
+pub(super) const DAWSON_KAYLES: GameInfo = GameInfo {
     name: "dawson-kayles",
     usage: "dawson-kayles HEAP...",
     summary: "knock down two neighbouring pins in a row (0.07)",
@@ -48,7 +48,7 @@ pub(super) const DAWSON_KAYLES: Entry = Entry {
     build: |request| named(request, "0.07"),
 };
 
-pub(super) const DAWSON_CHESS: Entry = Entry {
+pub(super) const DAWSON_CHESS: GameInfo = GameInfo {
     name: "dawson-chess",
     usage: "dawson-chess HEAP...",
     summary: "take a counter from a row, with its neighbours (0.137)",
@@ -59,7 +59,7 @@ pub(super) const DAWSON_CHESS: Entry = Entry {
     build: |request| named(request, "0.137"),
 };
 
-pub(super) const OFFICERS: Entry = Entry {
+pub(super) const OFFICERS: GameInfo = GameInfo {
     name: "officers",
     usage: "officers HEAP...",
     summary: "take one counter and leave one or two heaps (0.6)",
@@ -70,7 +70,7 @@ pub(super) const OFFICERS: Entry = Entry {
     build: |request| named(request, "0.6"),
 };
 
-pub(super) const TREBLECROSS: Entry = Entry {
+pub(super) const TREBLECROSS: GameInfo = GameInfo {
     name: "treblecross",
     usage: "treblecross HEAP...",
     summary: "take three neighbouring counters from a row (0.007)",

@@ -2,19 +2,18 @@
 
 use num_bigint::BigUint;
 
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::{columns, nim, rectangle};
 use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::notation::list::is_punctuation;
 use crate::number::{Nat, parse};
-use crate::text::Text;
+use crate::text::{Text, is_punctuation};
 use crate::{Outcome, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "plainim",
     usage: "plainim ROW...",
     summary: "lift a chip, and change the squares to its right",

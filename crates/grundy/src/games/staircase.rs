@@ -1,7 +1,7 @@
 //! Staircase Nim. Only every second stair counts, and those stairs are Nim heaps: counters that
 //! slide onto one can be slid straight off again.
 
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
 use super::look::Look;
 use super::theorem::{afford, size, verdict};
@@ -13,7 +13,7 @@ use crate::number::Nat;
 use crate::text::{Text, listing};
 use crate::{Budget, Convention, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "staircase",
     usage: "staircase COUNTERS...",
     summary: "slide counters from one stair to the next below",

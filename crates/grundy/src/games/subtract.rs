@@ -4,7 +4,7 @@
 //! misère Nim rule holds for the values, whatever the set.
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options, Query, Step, Verdict};
 use super::heaps::{self, HeapContext, HeapRules, Heaps};
 use crate::engine::found::Found;
@@ -18,7 +18,7 @@ use crate::number::{Nat, parse};
 use crate::text::{Text, abridge, nearest};
 use crate::{Outcome, Result};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "subtract",
     usage: "subtract:SET HEAP...",
     summary: "take an amount in a fixed set from one heap",

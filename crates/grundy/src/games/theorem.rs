@@ -103,7 +103,7 @@ pub(super) fn list_bytes(numbers: &[Nat]) -> usize {
 }
 
 /// Each heap that is smaller in `to`, with the amount; `None` unless the others are unchanged.
-pub(super) fn takes(from: &[Nat], to: &[Nat]) -> Option<Vec<(usize, Nat)>> {
+pub(crate) fn takes(from: &[Nat], to: &[Nat]) -> Option<Vec<(usize, Nat)>> {
     let changed = from.iter().zip(to).enumerate().filter(|(_, (from, to))| from != to);
     let takes = changed.map(|(index, (from, to))| Some((index, from.checked_sub(to)?)));
     (from.len() == to.len()).then(|| takes.collect())?

@@ -1,12 +1,7 @@
 //! Position words that hold several numbers, as in `3,4,5`.
 
 use crate::Result;
-use crate::text::Text;
-
-/// Whether `c` separates or encloses the items of a list, as typed or as a spreadsheet saves it.
-pub(crate) fn is_punctuation(c: char) -> bool {
-    matches!(c, ',' | ';' | '[' | ']' | '"')
-}
+use crate::text::{Text, is_punctuation};
 
 /// Whether `word` reads as one number with thousands separators, such as `1,000` or `12,345,678`.
 pub(crate) fn looks_like_thousands(word: &str) -> bool {

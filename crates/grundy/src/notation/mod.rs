@@ -6,7 +6,7 @@ pub(crate) mod list;
 
 use std::str::FromStr;
 
-use crate::games::catalogue::{Entry, Request};
+use crate::games::catalogue::{GameInfo, Request};
 use crate::games::{Game, Position, Term, octal, rules};
 use crate::number::parse;
 use crate::text::{Text, abridge, listing};
@@ -105,7 +105,7 @@ impl Notation {
         }
         let (name, parameter) =
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
-        let entry = Entry::named(name.trim())?;
+        let entry = GameInfo::named(name.trim())?;
         let (files, first_line) = (&self.files, self.first_line);
         let request = Request { entry, word, parameter, files, first_line, has_read: false.into() };
         let mut game = (entry.build)(&request)?;

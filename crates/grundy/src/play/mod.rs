@@ -8,6 +8,7 @@ mod opponent;
 mod tests;
 mod trainer;
 mod typed;
+mod wording;
 
 pub use legal::LegalMoves;
 pub use opponent::{Level, Opponent, Reply};

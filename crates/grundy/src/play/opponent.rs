@@ -71,7 +71,8 @@ pub struct Reply {
 /// those the one that leaves the most replies.
 ///
 /// ```
-/// use grundy::{Budget, Convention, Level, Opponent};
+/// use grundy::play::{Level, Opponent};
+/// use grundy::{Budget, Convention};
 ///
 /// let mut opponent = Opponent::new(Level::Perfect, Convention::Normal, 1);
 /// let reply = opponent.reply(&"nim 3 4 5".parse()?, &Budget::unlimited())?.unwrap();

@@ -2,10 +2,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::board::Board;
+use crate::play::{Level, Opponent, Question, Trainer};
 use crate::testing::{CONVENTIONS, Checker, next_positions, position};
-use crate::{
-    Budget, Convention, Entry, Level, Notation, Opponent, Outcome, Position, Question, Trainer,
-};
+use crate::{Budget, Convention, GameInfo, Notation, Outcome, Position};
 
 const SMALL: [&str; 27] = [
     "nim 3 0 3 2",
@@ -92,7 +91,14 @@ fn a_typed_move_is_accepted_exactly_when_it_is_listed() {
             }
             let Ok(next) = from.game().position(&words) else { continue };
             let read = from.read_move(&words.join(" "), &budget());
-            assert_eq!(read.is_ok(), legal.contains(&shape(&next)), "{line}: {words:?}");
+            // The sizes of the heaps alone will do too.
+            let is_short = ["fibonacci", "imitation"].iter().any(|name| line.starts_with(name))
+                && moves.iter().any(|step| step.to.words().starts_with(&words));
+            assert_eq!(
+                read.is_ok(),
+                legal.contains(&shape(&next)) || is_short,
+                "{line}: {words:?}"
+            );
         }
         for (heap, amount) in (1..5).flat_map(|heap| (0..11).map(move |amount| (heap, amount))) {
             let listed = moves.iter().find(|step| step.short == format!("{heap}:{amount}"));
@@ -126,6 +132,9 @@ fn moves_are_checked_where_there_are_too_many_to_list() {
         ("staircase 0 10^9 10^9", "2:10^9,3:10^9", None),
         ("nim 1 + lasker 10^9", "2:1:0(1,10^9-1)", Some("1 + lasker 1 999999999")),
         ("'n -> k for k in 0..n-1 if k % 7 < 5' 9000", "8", Some("8")),
+        ("fibonacci 20", "15", Some("15 10")),
+        ("imitation:1,1 2 3", "1 3", Some("1 3 1 0")),
+        ("staircase 0 2", "0 0", None),
         ("cram 2x2", "B1 a1", Some("##/..")),
     ] {
         let read = position(line).read_move(typed, &budget());
@@ -145,6 +154,7 @@ fn an_illegal_move_is_explained() {
         ("nim 3 4", "1:1,2:1", "those amounts"),
         ("nim 3 4", "2 2", "no single move"),
         ("subtract:1,2 9", "1:3", "1:1  1:2"),
+        ("subtract:1..3 21", "2", "type `1:2`"),
         ("grundy 7", "1:0", "in brackets"),
         ("kayles 7", "1:1(2,2)", "add up to 6"),
         ("nim 3 + nim 4", "1:2", "game:heap:amount"),
@@ -153,6 +163,20 @@ fn an_illegal_move_is_explained() {
     ] {
         let error = position(line).read_move(typed, &budget()).unwrap_err().to_string();
         assert!(error.contains(reason), "{line}: {error}");
+    }
+}
+
+#[test]
+fn the_rules_are_those_of_the_game_at_hand() {
+    for (word, words) in [
+        ("nim", "A move takes any positive number of counters from one heap."),
+        ("subtract:1,3..5", "A move takes 1 or 3 to 5 from one heap."),
+        (
+            "4.05",
+            "A move may take 0 from a heap and leave two heaps; or take 2 from a heap and leave nothing or two heaps.",
+        ),
+    ] {
+        assert_eq!(word.parse::<crate::Game>().unwrap().rules_in_words().unwrap(), words);
     }
 }
 
@@ -204,6 +228,12 @@ fn clicks_give_just_the_legal_moves() {
             board.moves.iter().map(|way| shape(&way.step.to)).collect::<BTreeSet<_>>(),
             legal
         );
+        for way in &board.moves {
+            for name in [&way.step.text, &way.step.to.words().join(" ")] {
+                let read = from.read_move(name, &budget()).unwrap();
+                assert_eq!(read.to.words(), way.step.to.words(), "{line}: {name}");
+            }
+        }
         let cells = board.panels.iter().flat_map(|panel| panel.rows.iter().flatten()).count();
         let picks: BTreeSet<_> = board.moves.iter().map(|way| &way.picks).collect();
         assert!(picks.iter().copied().flatten().all(|&id| id < cells), "{line}");
@@ -222,7 +252,7 @@ fn every_game_has_drills_that_are_marked_as_search_would() {
     let notation = Notation::new()
         .with_file("examples/roundabout.txt", "a -> b -> c -> d\na -> c\nd -> e")
         .with_file("examples/house.txt", "a b\nb c\nc a\nc d\nd e\nb f");
-    for entry in Entry::all() {
+    for entry in GameInfo::all() {
         let word = entry.example.split('\'').nth(1).or(entry.example.split(' ').next()).unwrap();
         let game = notation.game(word).unwrap();
         for convention in CONVENTIONS {

@@ -13,7 +13,8 @@ use crate::{
 /// Sets drills on one game. The same seed gives the same drills, within one release.
 ///
 /// ```
-/// use grundy::{Budget, Convention, Question, Trainer};
+/// use grundy::play::{Question, Trainer};
+/// use grundy::{Budget, Convention};
 ///
 /// let budget = Budget::unlimited();
 /// let drill = Trainer::new(&"nim".parse()?, Convention::Normal, 7).drill(0, &budget)?;

@@ -1,9 +1,9 @@
 //! Reads a move as a player types it, and says what is wrong with an illegal one.
 
 use super::legal::{Steps, options};
-use crate::games::Term;
 use crate::games::erased::Part;
 use crate::games::family::Step;
+use crate::games::{Term, theorem};
 use crate::number::{Nat, parse};
 use crate::text::{Text, abridge};
 use crate::{Budget, Error, ErrorKind, Move, Options, Position, Result};
@@ -26,7 +26,7 @@ impl Position {
     ///
     /// ```
     /// let (position, budget) = ("kayles 7 3".parse::<grundy::Position>()?, grundy::Budget::unlimited());
-    /// for typed in ["1:2(1,4)", "4 1 3", "take 2 from heap 1, leaving 1 and 4"] {
+    /// for typed in ["1:2(1,4)", "3 1 4", "take 2 from heap 1, leaving 1 and 4"] {
     ///     assert_eq!(position.read_move(typed, &budget)?.to.words(), ["1", "4", "3"]);
     /// }
     /// let error = position.read_move("2:5", &budget).unwrap_err();
@@ -46,7 +46,10 @@ impl Position {
         let takes = self.read_takes(typed)?;
         let found = match &takes {
             Some(takes) => self.by_takes(takes, budget)?,
-            None => self.by_next_position(&typed, budget)?,
+            None => match self.by_next_position(&typed, budget)? {
+                None => self.by_sizes(typed, budget)?,
+                found => found,
+            },
         };
         if let Some((term, step)) = found {
             return Ok(self.describe(term, &step));
@@ -70,12 +73,17 @@ impl Position {
         let (loose, mut near) = (spelling(typed), None);
         for (term, step) in steps {
             budget.check()?;
-            let step = self.describe(*term, step);
-            if step.short == typed || step.text == typed {
-                return Ok(Some(step));
-            }
-            if near.is_none() && [&step.short, &step.text].iter().any(|it| spelling(it) == loose) {
-                near = Some(step);
+            let mirrored = (step.to.len() > 1)
+                .then(|| Step { to: step.to.iter().rev().cloned().collect(), ..*step });
+            for step in [step].into_iter().chain(&mirrored).map(|step| self.describe(*term, step)) {
+                if step.short == typed || step.text == typed {
+                    return Ok(Some(step));
+                }
+                if near.is_none()
+                    && [&step.short, &step.text].iter().any(|it| spelling(it) == loose)
+                {
+                    near = Some(step);
+                }
             }
         }
         Ok(near)
@@ -211,6 +219,11 @@ impl Position {
                 if !kept.all(is_kept) {
                     continue;
                 }
+                let (head, tail) = (&before[..index], &before[index + 1..]);
+                if let Some(own) = after.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail))
+                {
+                    added = (index..index + own.len()).collect();
+                }
                 added.retain(|&at| after[at] != "0");
                 let mut wanted: Vec<Part> =
                     added.iter().map(|&at| next[number].parts[at].clone()).collect();
@@ -221,11 +234,33 @@ impl Position {
                 }
                 let to = term.reach(index, &wanted, budget)?;
                 if let Some(to) = to.filter(|to| term.are_alike(to, &wanted)) {
+                    // Pieces stay in the order in which they were typed.
+                    let to = if to.len() > 1 && to.len() == wanted.len() { wanted } else { to };
                     return Ok(Some((number, Step { index, to })));
                 }
             }
         }
         Ok(None)
+    }
+
+    /// The move that leaves heaps of these sizes, in a game whose words also hold a limit or the like.
+    fn by_sizes(&self, typed: Text<'_>, budget: &Budget) -> Result<Option<(usize, Step<Part>)>> {
+        let [term @ Term { game, parts }] = &self.terms[..] else { return Ok(None) };
+        let sizes = typed.pieces(separates).map(parse::natural).collect::<Result<Vec<_>>>().ok();
+        let both = sizes.zip(term.heaps_shown()).filter(|_| parts.len() == 1);
+        let Some((sizes, takes)) =
+            both.and_then(|(to, from)| theorem::takes(&from, &to).map(|takes| (to, takes)))
+        else {
+            return Ok(None);
+        };
+        let amounts: Vec<_> =
+            takes.into_iter().map(|(heap, amount)| (heap, amount, typed)).collect();
+        if amounts.is_empty() {
+            return Ok(None);
+        }
+        let found = self.by_takes(&Takes { term: 0, amounts, pieces: None }, budget)?;
+        let shown = |to: &[Part]| Term { game: game.clone(), parts: to.to_vec() }.heaps_shown();
+        Ok(found.filter(|(_, step)| shown(&step.to).as_ref() == Some(&sizes)))
     }
 
     /// The terms of a position of the same games. Any later game's name may be left out.
@@ -274,7 +309,11 @@ impl Position {
             });
             others = if ways.is_empty() { starting(format!("{game}{heap}:")) } else { ways };
         }
+        let is_amount = moves.iter().any(|step| step.short.strip_prefix("1:") == Some(&typed));
         let message = message.unwrap_or_else(|| match self.read_next(&typed) {
+            _ if is_amount => {
+                format!("a bare number is the next position; to take it, type `1:{}`", &*typed)
+            }
             Some(_) if !self.game().is_board() || typed.contains(['/', ' ']) => {
                 format!("no single move leads to {}", typed.quoted())
             }

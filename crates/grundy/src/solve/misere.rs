@@ -82,8 +82,15 @@ impl Solver {
 
     /// The number of the position's race, and its heaps.
     fn enter(&mut self, position: &Position, budget: &Budget) -> Option<(usize, Vec<Nat>)> {
-        let game = Some(position.game())
-            .filter(|game| position.terms.iter().all(|term| term.game.is(game)))?;
+        let game = position.game();
+        let code = |game: &Game| {
+            matches!(game.rules.form(), Some(Form::Code(_))).then(|| game.stored_name())
+        };
+        let is_same =
+            |other: &Game| other.is(game) || code(game).is_some() && code(other) == code(game);
+        if !position.games().all(is_same) {
+            return None;
+        }
         let index = self.races.iter().position(|race| race.game.is(game)).unwrap_or_else(|| {
             let (game, quotient) = (game.clone(), game.quotient(budget).ok());
             self.races.push(Race {

@@ -6,7 +6,7 @@ use crate::games::octal;
 use crate::notation::decode::read_text;
 use crate::number::parse;
 use crate::text::Text;
-use crate::{Game, Notation, Result, Sweep};
+use crate::{Game, Notation, Result, Sequence, Sweep};
 
 impl Notation {
     /// The games that `pattern` stands for. In a code, `?` is any octal digit, or before the point
@@ -30,17 +30,31 @@ impl Notation {
         words.iter().map(|word| self.game(word)).collect()
     }
 
-    /// Reads a text of up to 64 MiB with a game or a pattern on each line. Blank lines are skipped,
-    /// and `#` starts a comment. `name` is for error messages.
+    /// Reads a text of up to 64 MiB with a game of single heaps or a pattern on each line, or in the
+    /// first column of a table whose heading is `game`. Blank lines are skipped, and `#` starts a
+    /// comment. `name` is for error messages.
     pub fn read_games(&self, input: impl Read, name: &str) -> Result<Vec<Game>> {
-        let mut games = Vec::new();
-        for (number, line) in (1..).zip(read_text(input, name, 1 << 26)?.lines()) {
-            let pattern = line.split('#').next().unwrap_or_default().trim();
-            // A spreadsheet puts quotes around a cell that has a comma in it.
-            let quoted = |quote| pattern.strip_prefix(quote)?.strip_suffix(quote);
-            let pattern = quoted('"').or(quoted('\'')).unwrap_or(pattern);
+        let text = read_text(input, name, 1 << 26)?;
+        let (mut games, mut delimiter) = (Vec::new(), None);
+        for (number, line) in (1..).zip(text.lines()) {
+            let row = line.split('#').next().unwrap_or_default().trim();
+            if games.is_empty()
+                && first_cell(row, row.matches(DELIMITERS).next()).eq_ignore_ascii_case("game")
+            {
+                delimiter = row.matches(DELIMITERS).next();
+                continue;
+            }
+            let pattern = Text::new(first_cell(row, delimiter));
+            let read = |own: Vec<Game>| match own.first().map(Sequence::new) {
+                Some(Err(error)) => Err(pattern.error(error.message())),
+                _ => Ok(own),
+            };
             if !pattern.is_empty() {
-                games.extend(self.games(pattern).map_err(|error| error.in_file(name, number))?);
+                games.extend(
+                    self.games(&pattern)
+                        .and_then(read)
+                        .map_err(|error| error.in_file(name, number))?,
+                );
             }
             if games.len() > Sweep::MAX_GAMES {
                 return Err(too_many(Text::new(line)).in_file(name, number));
@@ -48,6 +62,15 @@ impl Notation {
         }
         Ok(games)
     }
+}
+
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+/// The first cell of a row, without the quotes that a spreadsheet puts round one with a comma.
+fn first_cell<'a>(row: &'a str, delimiter: Option<&str>) -> &'a str {
+    let quoted = |quote| Some(row.strip_prefix(quote)?.split_once(quote)?.0);
+    let plain = delimiter.and_then(|delimiter| row.split(delimiter).next()).unwrap_or(row);
+    quoted('"').or(quoted('\'')).unwrap_or(plain).trim_end_matches(DELIMITERS).trim()
 }
 
 fn too_many(pattern: Text<'_>) -> crate::Error {

@@ -28,6 +28,9 @@ pub struct SweepRecord {
     pub to: u64,
     /// Why the work ended before a proof or that heap, if it did.
     pub stopped: Option<SweepStop>,
+    /// Fields that a user or a later release added, which stay in the file.
+    #[serde(flatten)]
+    others: serde_json::Map<String, serde_json::Value>,
 }
 
 /// Why the work on one game of a sweep ended early.
@@ -80,7 +83,16 @@ impl SweepRecord {
             limit: allowance.limit(error.kind()),
         });
         let (game, largest) = (game.identity.to_string(), sequence.largest(&found));
-        Ok(Self { version: VERSION, game, found, generating_function, largest, to, stopped })
+        Ok(Self {
+            version: VERSION,
+            game,
+            found,
+            generating_function,
+            largest,
+            to,
+            stopped,
+            others: Default::default(),
+        })
     }
 
     /// Whether more work under `allowance` could add nothing.
@@ -96,7 +108,7 @@ impl SweepRecord {
         let reach =
             |record: &Self| (record.found.status == PeriodStatus::Proved, record.found.computed_to);
         if reach(&self) >= reach(&earlier) {
-            self
+            Self { others: earlier.others.into_iter().chain(self.others).collect(), ..self }
         } else if self.stopped.is_some() && self.to >= earlier.to && !reach(&earlier).0 {
             Self { to: self.to, stopped: self.stopped, ..earlier }
         } else {

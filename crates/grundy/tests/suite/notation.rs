@@ -1,6 +1,6 @@
 //! Words, and the errors that point into them.
 
-use grundy::{Budget, Entry, ErrorKind, Notation, Options, Position};
+use grundy::{Budget, ErrorKind, GameInfo, Notation, Options, Position};
 
 /// Asserts that `line` is refused with carets under `culprit`, and that the error has `words`.
 pub fn refused(line: &str, culprit: &str, words: &str) {
@@ -52,7 +52,7 @@ fn errors_point_at_the_cause() {
 
 #[test]
 fn every_catalogue_example_is_solved_and_explained() {
-    for entry in Entry::all() {
+    for entry in GameInfo::all() {
         let position = match entry.example.contains("examples/") {
             // Tests run in the crate's folder, and the examples are for the repository's root.
             true => {

@@ -77,9 +77,9 @@ async fn api(
     method: Method,
     body: Body,
 ) -> Response {
-    let Some(&route) = grundy::ROUTES.iter().find(|&&known| known == route) else {
+    let Some(&route) = grundy::web::ROUTES.iter().find(|&&known| known == route) else {
         let error = Error::input("there is no such route")
-            .with_hint(format!("the routes are: {}", grundy::ROUTES.join(", ")));
+            .with_hint(format!("the routes are: {}", grundy::web::ROUTES.join(", ")));
         return refusal(StatusCode::NOT_FOUND, &error);
     };
     if method != Method::POST && (method != Method::GET || route != "games") {

@@ -69,7 +69,7 @@ impl Workshop {
         let budget = budget.with_threads(self.threads).with_cancel(must_stop);
         let work = tokio::task::spawn_blocking(move || {
             let _place = place;
-            grundy::respond(route, &request, &budget)
+            grundy::web::respond(route, &request, &budget)
         });
         match work.await {
             Ok(Err(error)) if error.kind() == ErrorKind::Cancelled => Err(busy()),

@@ -94,6 +94,9 @@ pub fn run(args: &Args) -> Result<()> {
         }
         return vertices::print(&game, args);
     }
+    if !game.is_grid() {
+        Sequence::new(&game)?;
+    }
     let missing =
         || Error::input("the last heap is missing").with_hint("give it, as in `--to 100`");
     let job = Job {

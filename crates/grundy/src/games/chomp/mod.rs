@@ -8,7 +8,7 @@ mod tests;
 use smallvec::SmallVec;
 
 use self::lattice::{Lattice, Sieve, Values};
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::rectangle::{self, MAX_DRAWN};
@@ -19,7 +19,7 @@ use crate::number::{Nat, parse};
 use crate::text::Text;
 use crate::{Convention, Outcome, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "chomp",
     usage: "chomp ROW...",
     summary: "bite a corner off a bar of chocolate",

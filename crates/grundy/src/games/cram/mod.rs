@@ -6,7 +6,7 @@ mod shape;
 mod tests;
 
 use self::shape::{Shape, places};
-use super::catalogue::Entry;
+use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::rectangle;
@@ -16,7 +16,7 @@ use crate::explanation::Explanation;
 use crate::text::Text;
 use crate::{Convention, Outcome, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "cram",
     usage: "cram BOARD...",
     summary: "lay a domino on two free cells of a board",

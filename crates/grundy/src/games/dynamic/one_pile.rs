@@ -10,7 +10,7 @@ use crate::engine::store::Store;
 use crate::engine::table::{Generator, Table};
 use crate::explanation::Explanation;
 use crate::expr::Formula;
-use crate::games::catalogue::Entry;
+use crate::games::catalogue::GameInfo;
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use crate::games::look::Look;
 use crate::games::theorem::{self, afford, first_passing, size, some, verdict};
@@ -19,7 +19,7 @@ use crate::number::Nat;
 use crate::text::{Text, listing};
 use crate::{Budget, Convention, ErrorKind, Result, Value};
 
-pub(in crate::games) const ONE_PILE: Entry = Entry {
+pub(in crate::games) const ONE_PILE: GameInfo = GameInfo {
     name: "dynamic",
     usage: "dynamic:F PILE LIMIT",
     summary: "one pile, where each move sets the limit on the next",
@@ -34,7 +34,7 @@ pub(in crate::games) const ONE_PILE: Entry = Entry {
     },
 };
 
-pub(in crate::games) const FIBONACCI: Entry = Entry {
+pub(in crate::games) const FIBONACCI: GameInfo = GameInfo {
     name: "fibonacci",
     usage: "fibonacci PILE [LIMIT]",
     summary: "take at most twice what the opponent just took",

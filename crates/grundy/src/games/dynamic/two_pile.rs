@@ -7,7 +7,7 @@ use crate::engine::found::Found;
 use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
 use crate::expr::Formula;
-use crate::games::catalogue::{Entry, Request};
+use crate::games::catalogue::{GameInfo, Request};
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use crate::games::look::Look;
 use crate::games::theorem::{self, afford, size, some, verdict};
@@ -17,7 +17,7 @@ use crate::number::Nat;
 use crate::text::Text;
 use crate::{Convention, ErrorKind, Options, Result, Value};
 
-pub(in crate::games) const TWO_PILE: Entry = Entry {
+pub(in crate::games) const TWO_PILE: GameInfo = GameInfo {
     name: "two-pile",
     usage: "two-pile:F PILE PILE LIMIT",
     summary: "two piles with a moving limit, until either is empty",
@@ -28,7 +28,7 @@ pub(in crate::games) const TWO_PILE: Entry = Entry {
     build: |request| build(request, &["t"], true),
 };
 
-pub(in crate::games) const TWO_PILE_GAP: Entry = Entry {
+pub(in crate::games) const TWO_PILE_GAP: GameInfo = GameInfo {
     name: "two-pile-gap",
     usage: "two-pile-gap:F PILE PILE LIMIT",
     summary: "two piles with a moving limit, until both are empty",

@@ -116,12 +116,20 @@ impl<'a> Heading<'a> {
                 }
                 let next = next?.filled();
                 let heads_numbers = fields.len() == next.len()
-                    && !fields.iter().any(is_number)
+                    && !fields.iter().any(|field| {
+                        unquote(field)
+                            .trim_start_matches(['-', '+'])
+                            .starts_with(|c: char| c.is_ascii_digit())
+                    })
                     && next.get(..2)?.iter().all(is_number)
                     && !fields[0].ends_with(':');
                 heads_numbers.then(|| (Self::header(first, true), at + 1))
             }),
         })
+    }
+
+    pub(super) fn counts(&self) -> Option<&Counts<'a>> {
+        if let Self::Counts(counts) = self { Some(counts) } else { None }
     }
 
     /// A header row that names its columns, with nothing above it that could be an edge.
@@ -170,6 +178,41 @@ impl<'a> Counts<'a> {
 
     pub(super) fn is_certain(&self) -> bool {
         self.is_certain
+    }
+
+    pub(super) fn are_met(&self, edges: usize) -> bool {
+        edges > 0 && self.edges == Some(edges as u64)
+    }
+
+    /// A judge's file may go on after the promised edges, with tokens, a closing `0 0` or another
+    /// case. `next` is the line after them, and `has_total` says that one stood above the counts.
+    pub(super) fn refuse_more(
+        &self,
+        file: Text<'_>,
+        next: &Line<'_>,
+        names: &Names,
+        has_total: bool,
+    ) -> Result<()> {
+        let fields = next.filled();
+        let is_closing = matches!(fields[..], ["0", "0"])
+            || matches!(fields[..], [lone] if number(lone).is_some());
+        let fits =
+            || names.numbers().is_some_and(|all| all.iter().all(|&name| name <= self.vertices));
+        let advice = "keep one graph in the file, and give its tokens as the position";
+        if self.is_certain && (fields.len() != 1 || is_closing) {
+            let error = file
+                .locate(next.text)
+                .trim()
+                .error("this line comes after all the edges that were promised");
+            return Err(error.with_hint(advice));
+        }
+        if !self.is_certain && (is_closing || has_total) && fits() {
+            let error = self.line.error("this line is ambiguous: it could be an edge, or the counts of a graph that more input follows");
+            return Err(error.with_hint(format!(
+                "if it is an edge, say `--first-line edge`; otherwise {advice}"
+            )));
+        }
+        Ok(())
     }
 
     /// Whether the line does hold the counts of the `edges` and `names` that follow it. If so, the

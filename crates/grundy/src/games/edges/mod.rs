@@ -36,7 +36,7 @@ impl EdgeList {
         Ok((format!("{}:{}", request.entry.name, source.name), list))
     }
 
-    fn read(file: Text<'_>, first_line: FirstLine, directed: bool) -> Result<Self> {
+    fn read<'a>(file: Text<'a>, first_line: FirstLine, directed: bool) -> Result<Self> {
         let text = file.as_str();
         if let Some(at) = memchr::memchr(0, text.as_bytes()) {
             let error = file.char_at(at).error("this is not a text file");
@@ -62,8 +62,16 @@ impl EdgeList {
             doubts: Doubts::default(),
         };
         let (above, below) = sample.split_at(skipped.unwrap_or(0));
-        below.iter().try_for_each(|line| reader.line(line))?;
-        lines.try_for_each(|line| reader.line(&line))?;
+        let mut counts = heading.as_ref().and_then(Heading::counts);
+        let mut read = |line: &Line<'a>| {
+            let EdgeList { names, edges } = &reader.list;
+            if let Some(counts) = counts.take_if(|counts| counts.are_met(edges.len())) {
+                counts.refuse_more(file, line, names, above.len() > 1)?;
+            }
+            reader.line(line)
+        };
+        below.iter().try_for_each(&mut read)?;
+        lines.try_for_each(|line| read(&line))?;
         reader.refuse_doubts()?;
         let stands_out = above.last().is_some_and(|heading| {
             below.iter().all(|line| line.style != heading.style || line.filled().len() == 1)
@@ -172,6 +180,9 @@ impl<'a> Reader<'a> {
             [from, to, data, ..] if self.has_weights || data.starts_with('{') => {
                 self.edge(from, to)
             }
+            [_, link @ ("--" | "-"), _] => Err(self
+                .error(link, "this edge has no direction")
+                .with_hint("write `->`, or `<->` for both ways")),
             [_, _, extra, ..] => {
                 let message = format!("this line has {} fields, and an edge has two", fields.len());
                 Err(self.error(extra, message).with_hint(
@@ -187,7 +198,7 @@ impl<'a> Reader<'a> {
         let chain = line::chain(statement, self.directed);
         let mut before = Fields::new();
         for (at, &(stretch, [right, left])) in chain.iter().enumerate() {
-            let (ends, is_last) = (self.ends(stretch), at + 1 == chain.len());
+            let (ends, is_last) = (self.ends(unlist(stretch, chain[0].0)), at + 1 == chain.len());
             let is_inner = at > 0 && !is_last;
             if ends.is_empty() && (!is_last || left) {
                 return Err(self.error(statement, "an arrow here lacks a vertex"));
@@ -197,6 +208,15 @@ impl<'a> Reader<'a> {
                 return Err(error.with_hint("put `;` between two edges, or quotes round a name"));
             }
             for &end in &ends {
+                if at > 0 && line::words(end).first().is_some_and(|word| word.ends_with(':')) {
+                    let error = self.error(
+                        end,
+                        "this is ambiguous: it could be one name, or a name and a label",
+                    );
+                    return Err(
+                        error.with_hint("put a name in double quotes, or `#` before a label")
+                    );
+                }
                 self.note_loose(end, at > 0);
                 if at == 0 {
                     self.previous = (end, self.vertex(end)?);
@@ -246,7 +266,26 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse_doubts(&self) -> Result<()> {
-        let Doubts { pair, loose } = &self.doubts;
+        let (Doubts { pair, loose }, EdgeList { names, edges }) = (&self.doubts, &self.list);
+        let all = || (0..names.len() as u32).map(|vertex| names.name(vertex));
+        let whole = |name| str::strip_suffix(name, ".0").filter(|it| names::number(it).is_some());
+        if let Some(number) = all().filter_map(whole).find(|number| names.get(number).is_some()) {
+            let message = format!(
+                "the file has both `{number}` and `{number}.0`, which could be one vertex or two"
+            );
+            return Err(Error::input(message).with_hint("write each vertex in one way"));
+        }
+        if self.usual == Style::Pair
+            && edges.len() == 1
+            && all().all(|name| name.starts_with(['(', '[']))
+        {
+            let error = self
+                .file
+                .trim()
+                .char_at(0)
+                .error("this is ambiguous: it could be one edge, or a list of two");
+            return Err(error.with_hint("write one edge a line"));
+        }
         let is_list =
             |name: &str| line::words(name).iter().all(|word| self.list.names.get(word).is_some());
         let list = loose.iter().find(|&&(name, after_arrow)| after_arrow && is_list(name));
@@ -299,6 +338,15 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The items of a list in square brackets or braces, unless names such as `from` have them too.
+fn unlist<'a>(names: &'a str, from: &str) -> &'a str {
+    let bare = line::trim(names);
+    let inner = |[open, close]: [char; 2]| {
+        bare.strip_prefix(open)?.strip_suffix(close).filter(|_| !from.starts_with(open))
+    };
+    inner(['[', ']']).or(inner(['{', '}'])).unwrap_or(names)
+}
+
 /// The two sides of `a: b c`.
 #[inline]
 fn adjacency<'a>(line: &Line<'a>) -> Option<(&'a str, Fields<'a>)> {
@@ -306,7 +354,7 @@ fn adjacency<'a>(line: &Line<'a>) -> Option<(&'a str, Fields<'a>)> {
     let [from, _, ..] = line::split(first, |byte| byte == b':')[..] else { return None };
     let start = from.as_ptr() as usize - line.text.as_ptr() as usize + from.len();
     let rest = line.text[start..].strip_prefix(':').filter(|_| !from.is_empty())?;
-    let mut to = line::split(rest, |byte| matches!(byte, b' ' | b'\t' | b','));
+    let mut to = line::split(unlist(rest, from), |byte| matches!(byte, b' ' | b'\t' | b','));
     to.retain(|to| !line::is_empty(to));
     (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some((from, to))
 }

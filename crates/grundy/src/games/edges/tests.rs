@@ -40,6 +40,7 @@ fn every_form_gives_the_same_graph() {
         "Moves of my game\nExported today,\n\nfrom,to\na,b\nb,c\nd,",
         "4 2\na b\nb c\nd",
         "a: b\nb: c\nd:",
+        "a: [b],\nb -> [c]\nd: []",
         "('a', 'b'),\n('b', 'c')\nd",
         "a b {}\nb c {'weight': 1, 'x': 2}\nd",
         "digraph G {\n  a -> b [color=red];\n  b -> {c};\n  d;\n}",
@@ -50,7 +51,9 @@ fn every_form_gives_the_same_graph() {
 
 #[test]
 fn names_stay_text() {
-    assert_eq!(read("007 7\n7 7.0\n-1 1e3"), "-1>1e3|007>7|7>7.0");
+    assert_eq!(read("007 7\n7 7.5\n-1 1e3"), "-1>1e3|007>7|7>7.5");
+    assert_eq!(read("-1 -2\n1 2"), "-1>-2|1>2");
+    assert_eq!(read("[0,0]: [0,1]\n[0,1] -> [1,1]"), "[0,0]>[0,1]|[0,1]>[1,1]");
     assert_eq!(
         read("New York,\"Paris, TX\"\n\"say \"\"hi\"\"\",C#"),
         "New York>Paris, TX|say \"hi\">C#"
@@ -94,6 +97,13 @@ fn doubt_is_an_error_that_names_the_line() {
     for (text, line, words) in [
         ("3 2\n2 1\n1 0", 1, "--first-line counts"),
         ("1\n3 2\n1 2\n2 3", 2, "ambiguous"),
+        ("4 3\n1 2\n2 3\n3 4\n2\n1 2", 1, "more input follows"),
+        ("3 2\n1 2\n2 3\n0 0", 1, "more input follows"),
+        ("2\n3 2\n1 2\n2 3\n2 1\n1 2", 2, "more input follows"),
+        ("3 1\n1 2 9\n2 3 9", 3, "after all the edges"),
+        ("[[1,2],[2,3]]\n", 1, "a list of two"),
+        ("a -> b: 5\n", 1, "a name and a label"),
+        ("a b\nb -- c", 2, "no direction"),
         ("3 9\n1 2\n2 3\n", 1, "seems to promise"),
         ("1 2\n2 3\n1 2 3\n", 3, "3 fields"),
         ("a -> b\nb -> c\na -> b c", 3, "ambiguous"),
@@ -108,6 +118,12 @@ fn doubt_is_an_error_that_names_the_line() {
         assert_eq!(error.span().unwrap().line, Some(line), "{error}");
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+#[test]
+fn one_number_written_in_two_ways_is_refused() {
+    let error = read_as("1,2.0\n2,3.0\n3,", FirstLine::Auto, true).unwrap_err();
+    assert!(error.message().contains("both `2` and `2.0`"), "{error}");
 }
 
 #[test]

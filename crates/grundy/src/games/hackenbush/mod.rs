@@ -7,7 +7,7 @@ use std::sync::Arc;
 use forest::{Cut, Forest};
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::edges::{EdgeList, Names};
 use super::family::{Context, Description, Family, Options, Step, Traits};
 use crate::engine::found::Found;
@@ -17,7 +17,7 @@ use crate::number::Nat;
 use crate::text::{Text, abridge, listing};
 use crate::{Error, Explanation, Result, Value};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hackenbush",
     usage: "hackenbush:FILE GROUND... [A~B...]",
     summary: "cut an edge of a drawing; what loses the ground falls",

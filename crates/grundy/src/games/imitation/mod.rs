@@ -5,7 +5,7 @@ mod pairs;
 use std::collections::BTreeSet;
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, verdict};
@@ -17,7 +17,7 @@ use crate::text::Text;
 use crate::{Convention, Result, Value};
 use pairs::{Pair, Pairs};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "imitation",
     usage: "imitation:P,M HEAP HEAP [LEAD RUN]",
     summary: "two-heap Nim with a limit on copying the opponent",

@@ -4,7 +4,7 @@ mod jumps;
 mod values;
 
 use super::Game;
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::Options;
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::theorem::{self, afford, size};
@@ -18,7 +18,7 @@ use crate::number::Nat;
 use crate::{Budget, Result};
 use jumps::{Jumps, ceiling, limit};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "pilesize",
     usage: "pilesize:F HEAP...",
     summary: "the size of a heap limits what may be taken from it",

@@ -27,7 +27,7 @@ use pulp::Arch;
 
 use super::Game;
 use super::all_but::AllBut;
-use super::catalogue::{Entry, Files};
+use super::catalogue::{Files, GameInfo};
 use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
 use super::grundy::Grundy;
 use super::heaps::Heaps;
@@ -48,7 +48,7 @@ use recognise::Known;
 use tables::Tables;
 use words::Part;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "rules",
     usage: "'STATE -> MOVES' PART...",
     summary: "any game, by its rules: in one line, or in a file NAME.game",
@@ -68,8 +68,9 @@ const MAX_FILE: u64 = 1 << 20;
 
 /// Whether `word` is meant as rules, or as the name of a file of them.
 pub(crate) fn is_rules(word: &str) -> bool {
-    let names_family =
-        word.split_once(':').is_some_and(|(name, _)| Entry::named(Text::new(name.trim())).is_ok());
+    let names_family = word
+        .split_once(':')
+        .is_some_and(|(name, _)| GameInfo::named(Text::new(name.trim())).is_ok());
     (is_file(word) || word.contains("->") || word.contains('→')) && !names_family
 }
 

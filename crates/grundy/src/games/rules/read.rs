@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::program::{Clause, Program, Sequence, Step, Target, complaint};
 use super::sequences::{Primes, Source};
-use crate::expr::{Dialect, Expr, Kind, Node, Parser};
+use crate::expr::{Binary, Dialect, Expr, Kind, Node, Parser};
 use crate::text::{Text, nearest};
 use crate::{Error, Result};
 
@@ -264,6 +264,16 @@ impl<'a> Reader<'a> {
             while state.is_empty() || !in_list && arity > 1 && self.parser.eat(",") {
                 state.push(read(&mut self.parser)?);
             }
+        }
+        let is_move =
+            |side: &Expr| matches!(side.node, Node::Binary(Binary::Subtract | Binary::Divide, _));
+        if matches!(&state[..], [Expr { node: Node::Or(sides), .. }] if sides.iter().all(is_move)) {
+            let error = first
+                .through(self.parser.taken())
+                .error("`or` gives one number here, not a choice of moves");
+            return Err(
+                error.with_hint("separate moves with `;`; for one move, write `(A if A else B)`")
+            );
         }
         if state.len() == arity {
             return Ok(state);

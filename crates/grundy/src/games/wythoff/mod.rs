@@ -7,7 +7,7 @@ mod sieve;
 
 use smallvec::SmallVec;
 
-use super::catalogue::{Entry, Request};
+use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
 use super::look::Look;
 use super::theorem::{self, afford, size, some, verdict};
@@ -22,7 +22,7 @@ use grid::Grid;
 use pairs::Pairs;
 use sieve::Sieve;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: GameInfo = GameInfo {
     name: "wythoff",
     usage: "wythoff[:M] HEAP HEAP...",
     summary: "take from one heap, or equally from both",

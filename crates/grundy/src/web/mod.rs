@@ -8,10 +8,11 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::play::board::Board;
+use crate::play::{Drill, Opponent, Question, Trainer};
 use crate::text::abridge;
 use crate::{
-    Budget, Convention, Drill, Entry, Error, Opponent, Options, Outcome, Plot, Position, Question,
-    Result, Sequence, Solver, Trainer, Value,
+    Budget, Convention, Error, ErrorKind, Game, GameInfo, Options, Outcome, Plot, Position, Result,
+    Sequence, Solver, Value,
 };
 use request::Request;
 
@@ -28,13 +29,13 @@ pub const ROUTES: &[&str] =
 ///
 /// ```
 /// let request = r#"{"game": "nim", "position": ["3", "4", "5"]}"#;
-/// let answer = grundy::respond("solve", request, &grundy::Budget::unlimited())?;
+/// let answer = grundy::web::respond("solve", request, &grundy::Budget::unlimited())?;
 /// assert!(answer.contains(r#""outcome":"N""#));
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
     let handler = match route {
-        "games" => return Ok(to_json(&Entry::all())),
+        "games" => return Ok(to_json(&GameInfo::all())),
         "solve" => solve,
         "values" => values,
         "period" => period,
@@ -86,7 +87,14 @@ fn values(request: &Request, budget: &Budget) -> Result<String> {
 fn period(request: &Request, budget: &Budget) -> Result<String> {
     let to = request.number("to", &request.to, Request::MAX_HEAP)?;
     let mut sequence = Sequence::new(&request.game()?)?;
-    Ok(to_json(&sequence.report(to, request.convention(), budget)?))
+    let mut report = sequence.report(to, request.convention(), budget)?;
+    let (stopped, mut answer) = (report.stopped.take(), json!(report));
+    match stopped {
+        Some(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+        Some(error) => answer["stopped"] = json!(error),
+        None => {}
+    }
+    Ok(answer.to_string())
 }
 
 fn plot(request: &Request, budget: &Budget) -> Result<String> {
@@ -106,9 +114,7 @@ fn plot(request: &Request, budget: &Budget) -> Result<String> {
 struct Scene<'a> {
     game: &'a str,
     position: Vec<String>,
-    /// The rules of a lone game, in one line.
-    summary: Option<&'static str>,
-    rules: Vec<&'static str>,
+    rules: Vec<String>,
     /// Once the game is over: `N` if the player to move has won, and `P` if the other has.
     result: Option<Outcome>,
     #[serde(flatten)]
@@ -119,13 +125,10 @@ impl<'a> Scene<'a> {
     fn new(position: &'a Position, request: &Request, budget: &Budget) -> Result<Self> {
         let board = Board::new(position, request.start()?.as_ref(), budget)?;
         let end = Outcome::lost_if(request.convention() == Convention::Normal);
-        let entries = position.games().filter_map(|game| Entry::find(game.name()).ok());
-        let mut entries: Vec<_> = entries.collect();
-        entries.dedup_by_key(|entry| entry.name);
-        let rules = entries.iter().map(|entry| entry.rules).collect();
-        let summary = entries.first().filter(|_| position.games().len() == 1).map(|it| it.summary);
+        let mut rules: Vec<_> = position.games().filter_map(Game::rules_in_words).collect();
+        rules.dedup();
         let (game, result) = (position.game().name(), board.moves.is_empty().then_some(end));
-        Ok(Self { game, position: position.words(), summary, rules, result, board })
+        Ok(Self { game, position: position.words(), rules, result, board })
     }
 }
 
@@ -134,7 +137,7 @@ fn board(request: &Request, budget: &Budget) -> Result<String> {
 }
 
 fn read_move(request: &Request, budget: &Budget) -> Result<String> {
-    Ok(to_json(&request.position()?.read_move(request.typed()?, budget)?))
+    Ok(to_json(&request.position()?.read_move(&request.typed("move", &request.step)?, budget)?))
 }
 
 fn reply(request: &Request, budget: &Budget) -> Result<String> {
@@ -158,5 +161,5 @@ fn mark(request: &Request, budget: &Budget) -> Result<String> {
         .map_err(|cause| Error::input(format!("`seconds`: {cause}")))?;
     let level = Trainer::level(request.drill_number()?);
     let drill = Drill::new(request.position()?, request.convention(), question, level);
-    Ok(to_json(&drill.mark(request.typed()?, taken, budget)?))
+    Ok(to_json(&drill.mark(&request.typed("answer", &request.answer)?, taken, budget)?))
 }

@@ -4,8 +4,9 @@
 use serde::Deserialize;
 
 use crate::number::parse;
+use crate::play::{Level, Question};
 use crate::text::Text;
-use crate::{Convention, Error, Game, Level, Notation, Position, Question, Result};
+use crate::{Convention, Error, Game, Notation, Position, Result};
 
 const MAX_BYTES: usize = 1 << 16;
 const MAX_TERMS: usize = 8;
@@ -19,15 +20,15 @@ const MAX_POSITION_BYTES: usize = 1 << 15;
 
 /// A number, or text that spells one or holds several words.
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a whole number below 2^64, or a string")]
+#[serde(untagged, expecting = "expected a whole number below 2^64, or a string")]
 pub(super) enum Word {
     Number(u64),
     Text(String),
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "a list of strings and whole numbers, or one string")]
-enum Words {
+#[serde(untagged, expecting = "expected a list of strings and whole numbers from 0, or one string")]
+pub(super) enum Words {
     List(Vec<Word>),
     One(Word),
 }
@@ -48,8 +49,8 @@ pub(super) struct Request {
     pub(super) wrap: bool,
     pub(super) dark: bool,
     #[serde(rename = "move")]
-    typed: Option<String>,
-    answer: Option<String>,
+    pub(super) step: Option<Words>,
+    pub(super) answer: Option<Words>,
     pub(super) level: Level,
     seed: Option<Word>,
     number: Option<Word>,
@@ -157,13 +158,9 @@ impl Request {
     }
 
     /// A typed move, or the answer to a drill.
-    pub(super) fn typed(&self) -> Result<&str> {
-        let typed = self
-            .typed
-            .as_ref()
-            .or(self.answer.as_ref())
-            .ok_or_else(|| missing("move` or `answer"))?;
-        screen(&[typed.replace(':', " ")]).map(|()| typed.as_str())
+    pub(super) fn typed(&self, field: &str, words: &Option<Words>) -> Result<String> {
+        let typed = words.as_ref().ok_or_else(|| missing(field))?.texts().join(" ");
+        screen(&[typed.replace(':', " ")]).map(|()| typed)
     }
 
     pub(super) fn number(
@@ -185,7 +182,7 @@ impl Request {
     }
 
     pub(super) fn seed(&self) -> Result<u64> {
-        Ok(self.number("seed", &self.seed, u64::MAX)?.unwrap_or(0))
+        Ok(self.number("seed", &self.seed, u64::MAX)?.unwrap_or_else(|| fastrand::u64(..)))
     }
 
     pub(super) fn drill_number(&self) -> Result<usize> {
