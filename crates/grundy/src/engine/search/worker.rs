@@ -15,6 +15,9 @@ use crate::{Budget, Convention, Error, Result};
 
 /// A position with more moves than this is likely to have a large value.
 const MANY_MOVES: usize = 256;
+/// An option seldom has a value from this one up, so a position is ruled out sooner by finding that
+/// its own value is smaller than by seeking such an option.
+const RARE: u32 = 4;
 /// How many options are reduced ahead of the one that is looked up.
 const LOOKAHEAD: usize = 1;
 /// Threads share out the work only this near the root.
@@ -211,8 +214,8 @@ impl<P: Clone + Eq + std::hash::Hash> Worker<P> {
         'tests: while !nodes[frame.node].fact.settles(frame.goal) {
             let least = nodes[frame.node].fact.least();
             let test = match frame.goal {
-                Goal::Is(value) if !frame.is_cleared => Some(value),
-                Goal::Is(value) if value == least => {
+                Goal::Is(value) if !frame.is_cleared && value < RARE => Some(value),
+                Goal::Is(value) if frame.is_cleared && value == least => {
                     nodes[frame.node].fact = Fact::exact(value);
                     break;
                 }
