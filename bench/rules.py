@@ -14,11 +14,11 @@ from common import ROOT, grundy, run, table
 
 # The program, whose first line holds its rules; the size; and how many numbers a state has.
 CASES = [
-    ("one_heap", 400_000, 1),
-    ("split", 50_000, 1),
-    ("two_heaps", 800, 2),
-    ("cuts", 1_000, 2),
-    ("few_moves", 50_000_000, 1),
+    ("one_heap", 1_000_000, 1),
+    ("split", 60_000, 1),
+    ("two_heaps", 1_000, 2),
+    ("cuts", 1_250, 2),
+    ("few_moves", 150_000_000, 1),
 ]
 
 
@@ -30,8 +30,8 @@ def rows(binary: str, folder: Path, names: list[str]) -> Iterator[list[str]]:
         rules = source.read_text().splitlines()[0].removeprefix("// ")
         position = ",".join([str(size)] * arity)
         subprocess.run(["g++", "-O2", "-o", program, str(source)], check=True)
-        peer = run([program, str(size)], repeats=2)
-        ours = run([binary, "solve", rules, position, "--moves", "0", "--json"], repeats=2)
+        peer = run([program, str(size)], repeats=3)
+        ours = run([binary, "solve", rules, position, "--moves", "0", "--json"], repeats=3)
         if int(json.loads(ours.output)["value"]) != int(peer.output):
             raise SystemExit(f"the values of {name} differ")
         yield [
