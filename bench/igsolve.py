@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 import common
 
-RACES = ["cram:5x8", "cram:4x10", "cram:3x13", "chomp:12x13"]
+RACES = ["cram:5x8", "cram:4x9", "cram:3x13", "cram:3x14", "chomp:12x13"]
 PEER_GAMES = {"cram": "cram", "chomp": "chomp-sl"}
 # Schneider; Lemoine and Viennot; Beling. Easiest first.
 PUBLISHED = {

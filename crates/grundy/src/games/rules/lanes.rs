@@ -243,17 +243,20 @@ impl Machine {
         };
         let at = self.top - 1;
         let kept = &self.columns[at].0[active.span()];
-        let count = vectorised(
+        vectorised(
             self.arch,
             #[inline(always)]
-            || kept.iter().fold(0, |count: i64, &lane| count.wrapping_add(lane)),
-        );
-        if count == 0 {
-            return None;
-        }
-        let start = active.start + kept.iter().position(|&lane| lane != 0)?;
-        let end = active.start + kept.iter().rposition(|&lane| lane != 0)? + 1;
-        Some(Active { start, end, mask: ((count as usize) < end - start).then_some(at) })
+            || {
+                // Each search looks at many lanes at once, and mostly ends with the first of them.
+                let some = |lanes: &[i64]| lanes.iter().fold(0, |any, lane| any | lane) != 0;
+                let all = |lanes: &[i64]| lanes.iter().fold(1, |all, lane| all & lane) != 0;
+                let skipped = 32 * kept.chunks(32).position(some)?;
+                let start = skipped + kept[skipped..].iter().position(|&lane| lane != 0)?;
+                let end = kept.iter().rposition(|&lane| lane != 0)? + 1;
+                let mask = (!kept[start..end].chunks(32).all(all)).then_some(at);
+                Some(Active { start: active.start + start, end: active.start + end, mask })
+            },
+        )
     }
 
     /// The value of `chosen` in its lanes, and `otherwise` in the rest of `active`.
@@ -323,25 +326,11 @@ impl Machine {
 
     /// A column that holds `value`, written out if need be.
     pub(super) fn column(&mut self, value: Lanes, active: Active) -> usize {
-        let (first, step) = match value {
-            Lanes::Column { at, .. } => return at,
-            Lanes::Same(value) => (value, 0),
-            Lanes::Line { first, step } => (first, step),
-        };
-        let at = self.fresh();
-        let out = &mut self.columns[at].0[active.span()];
-        vectorised(
-            self.arch,
-            #[inline(always)]
-            move || {
-                let mut next = along(first, step, active.start);
-                for out in out {
-                    *out = next;
-                    next = next.wrapping_add(step);
-                }
-            },
-        );
-        at
+        if let Lanes::Column { at, .. } = value {
+            return at;
+        }
+        self.map(value, active, value.bounds(active), |value| value);
+        self.top - 1
     }
 
     /// Applies `operation` across the span. The result, the newest column, must lie in the bounds.
@@ -353,7 +342,25 @@ impl Machine {
         (low, high): (i64, i64),
         operation: impl Fn(i64) -> i64,
     ) -> Lanes {
-        let (a, at) = (self.column(a, active), self.fresh());
+        if let Some((first, step)) = a.line() {
+            let at = self.fresh();
+            let out = &mut self.columns[at].0[active.span()];
+            vectorised(
+                self.arch,
+                #[inline(always)]
+                move || {
+                    let mut next = along(first, step, active.start);
+                    for out in out {
+                        *out = operation(next);
+                        next = next.wrapping_add(step);
+                    }
+                },
+            );
+            return Lanes::Column { at, low, high };
+        }
+        let (Lanes::Column { at: a, .. }, at) = (a, self.fresh()) else {
+            unreachable!("it is no line")
+        };
         let (earlier, out) = self.columns.split_at_mut(at);
         let (out, a) = (&mut out[0].0[active.span()], &earlier[a].0[active.span()]);
         vectorised(

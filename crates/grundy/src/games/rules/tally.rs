@@ -164,10 +164,33 @@ impl Tally {
             }
         }
         let sums = &mut self.sums.0[active.span()];
-        sums.fill(indices.iter().fold(base, |sum, index| match *index {
+        let fixed = indices.iter().fold(base, |sum, index| match *index {
             Lanes::Same(at) if !is_near(index) => plus(sum, grid.at(at)),
             _ => sum,
-        }));
+        });
+        // A choice would become a masked store, which is slow on some processors.
+        let masked = |sum: u32, mask: i64| {
+            let kept = (mask as u32).wrapping_neg();
+            sum & kept | WIN & !kept
+        };
+        if let (Some(mask), [Lanes::Same(_), index] | [index]) = (active.mask, indices)
+            && let Some(distance) = distance(index).filter(|_| !indices.iter().any(is_near))
+        {
+            let slide = Slide { lanes: active.span(), distance, sums: None };
+            let cells = slide.cells(grid, self.block.start, &slide.lanes);
+            let lanes = sums.iter_mut().zip(cells).zip(&machine.columns[mask].0[active.span()]);
+            vectorised(
+                self.arch,
+                #[inline(always)]
+                move || {
+                    for ((sum, &cell), &mask) in lanes {
+                        *sum = masked(plus(fixed, cell), mask);
+                    }
+                },
+            );
+            return mark(self.arch, sums, active.start, &mut self.seen, &mut self.flags);
+        }
+        sums.fill(fixed);
         for &index in indices.iter().filter(|index| !is_near(index)) {
             gather(self.arch, grid, machine, index, active, sums);
         }
@@ -178,9 +201,7 @@ impl Tally {
                 #[inline(always)]
                 || {
                     for (sum, &mask) in sums.iter_mut().zip(mask) {
-                        // A choice would become a masked store, which is slow on some processors.
-                        let kept = (mask as u32).wrapping_neg();
-                        *sum = *sum & kept | WIN & !kept;
+                        *sum = masked(*sum, mask);
                     }
                 },
             );

@@ -251,6 +251,14 @@ fn loops_with_affine_results_agree_with_the_reference() {
 }
 
 #[test]
+fn filtered_loops_over_several_blocks_agree_with_the_reference() {
+    for (round, result) in ["n-a", "[a, n-a]", "[n-a, a]"].into_iter().enumerate() {
+        let text = format!("n -> {result} for a in 1..n/2 if (a xor (n-a)) % 3 != 0");
+        assert_eq!(check_box(&text, &[1200], Convention::Normal, SETS[round]), 1200);
+    }
+}
+
+#[test]
 fn the_sweep_settles_large_values_and_crowded_blocks() {
     for (text, sides) in [
         ("n -> n-k for k in 1..n if k % 7 != 3; n/2 if n > 0", &[700][..]),
