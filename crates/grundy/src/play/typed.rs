@@ -54,7 +54,8 @@ impl Position {
         if let Some((term, step)) = found {
             return Ok(self.describe(term, &step));
         }
-        if !complete && takes.is_none() && self.heap_counts().is_none() {
+        let is_not_heaps = |term: &Term| term.heaps_shown().is_none();
+        if !complete && takes.is_none() && self.terms.iter().any(is_not_heaps) {
             let many = Options::MAX_MOVES / 16;
             if let Some(found) = named(&self.steps(many, many, budget)?.steps)? {
                 return Ok(found);
@@ -87,11 +88,6 @@ impl Position {
             }
         }
         Ok(near)
-    }
-
-    /// How many heaps each term shows, if every part is made of heaps.
-    fn heap_counts(&self) -> Option<Vec<usize>> {
-        self.terms.iter().map(|term| Some(term.heaps_shown()?.len())).collect()
     }
 
     /// Reads `1:2`, `1:2,3:2`, `1:2(1,4)` or in a sum `2:1:3`; `None` if it is nothing of the kind.
@@ -144,8 +140,8 @@ impl Position {
     }
 
     fn by_takes(&self, takes: &Takes<'_>, budget: &Budget) -> Result<Option<(usize, Step<Part>)>> {
-        let Term { game, parts } = &self.terms[takes.term];
-        let sizes = self.terms[takes.term].heaps_shown().unwrap_or_default();
+        let term @ Term { game, parts } = &self.terms[takes.term];
+        let sizes = term.heaps_shown().unwrap_or_default();
         // Either each part is one heap, or one part has them all.
         let index = if parts.len() == 1 { 0 } else { takes.amounts[0].0 };
         let mut words = game.rules.words(&parts[index..=index]);
@@ -172,14 +168,12 @@ impl Position {
             return Ok(None);
         };
         let wanted = wanted.terms.remove(0).parts;
-        let Some(to) = self.terms[takes.term].reach(index, &wanted, budget)? else {
+        let Some(to) = term.reach(index, &wanted, budget)? else {
             return Ok(None);
         };
         // Whatever else the move does, it must take from just the heaps that were named.
-        let shown =
-            |parts: &[Part]| Term { game: game.clone(), parts: parts.to_vec() }.heaps_shown();
         let is_as_typed = width == 1
-            || shown(&to).zip(shown(&wanted)).is_some_and(|(got, wanted)| {
+            || term.heaps_of(&to).zip(term.heaps_of(&wanted)).is_some_and(|(got, wanted)| {
                 got.iter()
                     .zip(wanted)
                     .zip(&sizes)
@@ -245,9 +239,9 @@ impl Position {
 
     /// The move that leaves heaps of these sizes, in a game whose words also hold a limit or the like.
     fn by_sizes(&self, typed: Text<'_>, budget: &Budget) -> Result<Option<(usize, Step<Part>)>> {
-        let [term @ Term { game, parts }] = &self.terms[..] else { return Ok(None) };
+        let [term] = &self.terms[..] else { return Ok(None) };
         let sizes = typed.pieces(separates).map(parse::natural).collect::<Result<Vec<_>>>().ok();
-        let both = sizes.zip(term.heaps_shown()).filter(|_| parts.len() == 1);
+        let both = sizes.zip(term.heaps_shown()).filter(|_| term.parts.len() == 1);
         let Some((sizes, takes)) =
             both.and_then(|(to, from)| theorem::takes(&from, &to).map(|takes| (to, takes)))
         else {
@@ -259,8 +253,7 @@ impl Position {
             return Ok(None);
         }
         let found = self.by_takes(&Takes { term: 0, amounts, pieces: None }, budget)?;
-        let shown = |to: &[Part]| Term { game: game.clone(), parts: to.to_vec() }.heaps_shown();
-        Ok(found.filter(|(_, step)| shown(&step.to).as_ref() == Some(&sizes)))
+        Ok(found.filter(|(_, step)| term.heaps_of(&step.to).as_ref() == Some(&sizes)))
     }
 
     /// The terms of a position of the same games. Any later game's name may be left out.
@@ -331,8 +324,12 @@ impl Position {
 impl Term {
     /// The sizes of all the heaps, if every part is made of heaps.
     fn heaps_shown(&self) -> Option<Vec<Nat>> {
+        self.heaps_of(&self.parts)
+    }
+
+    fn heaps_of(&self, parts: &[Part]) -> Option<Vec<Nat>> {
         let mut sizes = Vec::new();
-        for part in &self.parts {
+        for part in parts {
             let look = self.game.rules.look(part).filter(|look| !look.heaps().is_empty())?;
             sizes.extend_from_slice(look.heaps());
         }

@@ -43,8 +43,6 @@ enum Figure {
 
 /// The most heaps in one picture.
 const MAX_HEAPS: u64 = 1 << 32;
-/// The most rows in the picture of a two-heap game.
-const MAX_SIDE: u64 = 5001;
 
 /// How many heaps there are from `from` to `to`.
 fn span(from: u64, to: u64, most: u64) -> Result<u64> {
@@ -173,7 +171,8 @@ impl Plot {
         budget: &Budget,
     ) -> Result<Self> {
         let is_pair = game.is_grid();
-        let count = span(from, to, if is_pair { MAX_SIDE } else { MAX_SIDE * MAX_SIDE })?;
+        let count =
+            span(from, to, if is_pair { Solver::MAX_SIDE } else { Solver::MAX_SIDE.pow(2) })?;
         let width = match count {
             _ if is_pair => count,
             ..=100 => 10,

@@ -4,6 +4,9 @@ use super::Solver;
 use crate::{Budget, Convention, Error, Game, Outcome, Result, Sequence, Value};
 
 impl Solver {
+    /// The most rows in the table of a two-heap game.
+    pub(crate) const MAX_SIDE: u64 = 5001;
+
     /// Visits each heap from `from` to `to`, or if [`Game::is_grid`] each pair of them row by row,
     /// with its outcome and in normal play its value. A grid may have 5,001 rows.
     ///
@@ -30,8 +33,8 @@ impl Solver {
         let is_grid = game.is_grid();
         if !is_grid {
             Sequence::new(game)?;
-        } else if to.saturating_sub(from) > 5000 {
-            return Err(Error::input("a grid may have at most 5001 rows"));
+        } else if to.saturating_sub(from) >= Self::MAX_SIDE {
+            return Err(Error::input(format!("a grid may have at most {} rows", Self::MAX_SIDE)));
         }
         let mut solve = |heaps: [u64; 2]| -> Result<_> {
             budget.check()?;
