@@ -9,10 +9,9 @@ mod sweep;
 use std::path::PathBuf;
 
 use grundy::{BigUint, CountOptions, Error, Options, Plot, Sequence, Solver};
+use input::{GameSpec, convention};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-
-use input::{GameSpec, convention};
 use running::{Limits, raise};
 
 fn json(value: &impl serde::Serialize) -> String {

@@ -1,7 +1,8 @@
 //! Runs the library without the GIL, within limits and within reach of Ctrl-C.
 
 use std::error::Error as _;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 

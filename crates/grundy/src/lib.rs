@@ -25,18 +25,14 @@
 //! Long work takes a [`Budget`]. The library never prints, keeps no global state, and opens no
 //! file unless it is asked to.
 
+#![warn(missing_docs)]
+
 pub mod batch;
-mod budget;
-mod calc;
 mod certificate;
 mod count;
-mod engine;
-mod error;
 mod explanation;
-mod expr;
 mod games;
 mod notation;
-mod number;
 pub mod play;
 mod plot;
 mod quotient;
@@ -45,27 +41,26 @@ mod solve;
 mod sweep;
 #[cfg(test)]
 mod testing;
-mod text;
 mod vertices;
 pub mod web;
 
-pub use budget::{Budget, Progress};
-pub use calc::calc;
 pub use certificate::Certificate;
 pub use count::{Count, CountOptions, count};
-pub use engine::genus::Genus;
-pub use engine::kernel::Instructions;
-pub use engine::ruleset::{Moves, Ruleset};
-pub use engine::search::Searcher;
-pub use error::{Error, ErrorKind, Result, Span};
 pub use explanation::{Block, Explanation};
 pub use games::catalogue::GameInfo;
 pub use games::edges::FirstLine;
 pub use games::{Game, Position};
+pub use grundy_core::{
+    Budget, Convention, Error, ErrorKind, Loopy, Nimber, Ordinal, Outcome, Progress, Result, Span,
+    Value, calc,
+};
+pub use grundy_engine::heaps::kernel::Instructions;
+pub use grundy_engine::misere::genus::Genus;
+pub use grundy_engine::ruleset::{Moves, Ruleset};
+pub use grundy_engine::search::Searcher;
 pub use notation::Notation;
 /// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
 pub use num_bigint::BigUint;
-pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};
 pub use plot::Plot;
 pub use quotient::{Generator, Growth, Quotient, quotient};
 pub use sequence::{

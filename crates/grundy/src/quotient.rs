@@ -1,10 +1,11 @@
 //! The misère quotient of a game, written out by generators and relations.
 
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::misere::quotient::Builder;
 use serde::Serialize;
 
-use crate::engine::quotient::Builder;
-use crate::number::Nat;
-use crate::{Budget, Certificate, Error, Game, Result};
+use crate::{Certificate, Game};
 
 /// A misère quotient: a commutative monoid, an element of it for each heap, and a P-set. A sum of
 /// heaps is lost in misère play exactly when the product of their elements is in the P-set.

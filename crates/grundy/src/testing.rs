@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::engine::ruleset::Moves;
+use grundy_core::{Budget, Convention, Outcome};
+use grundy_engine::ruleset::Moves;
+
 use crate::games::family::Step;
-use crate::{Answer, Budget, Convention, Options, Outcome, Position, Solver};
+use crate::{Answer, Options, Position, Solver};
 
 pub(crate) const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 

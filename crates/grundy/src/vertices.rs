@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
+use grundy_engine::retrograde::{Labels, Outcomes};
 use serde::Serialize;
 
-use crate::engine::retrograde::{Labels, Outcomes};
+use crate::Game;
 use crate::games::graph::Board;
-use crate::{Budget, Convention, Error, Game, Outcome, Result, Value};
 
 /// Every vertex of a `graph:` game, solved.
 ///

@@ -1,8 +1,9 @@
 //! The words of one position of a batch, with their places in the file.
 
+use grundy_core::number::parse;
+use grundy_core::{Error, Span};
+
 use super::words::{Place, Words};
-use crate::number::parse;
-use crate::{Error, Span};
 
 #[derive(Default)]
 pub(super) struct Case {
@@ -69,8 +70,6 @@ impl Case {
             columns = at.column + word.chars().count();
         }
         let (start, end) = (span.start - offset + place.column, span.end - offset + place.column);
-        error
-            .with_span(Span { text: line, start, end, file: None, line: None })
-            .in_file(&file.name, place.line)
+        error.with_span(Span::new(line, start..end)).in_file(&file.name, place.line)
     }
 }

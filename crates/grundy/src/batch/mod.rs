@@ -7,13 +7,14 @@ use std::io::Read;
 use std::time::Duration;
 
 use case::Case;
+use grundy_core::number::parse;
+use grundy_core::text::Text;
+use grundy_core::{Budget, Convention, Error, Outcome, Result};
 use words::{Token, Words};
 
 use crate::games::Term;
 use crate::notation::decode;
-use crate::number::parse;
-use crate::text::Text;
-use crate::{Answer, Budget, Convention, Error, Game, Options, Outcome, Position, Result, Solver};
+use crate::{Answer, Game, Options, Position, Solver};
 
 /// The most words and bytes in one position.
 const MAX_WORDS: u64 = 10_000_000;

@@ -3,9 +3,10 @@
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
+use grundy_core::text::{Text, is_punctuation};
+use grundy_core::{Error, Result, Span};
+
 use crate::notation::list::{looks_like_thousands, refuse_thousands};
-use crate::text::{Text, is_punctuation};
-use crate::{Error, Result, Span};
 
 /// The longest run of bytes without white space.
 const MAX_RUN: usize = 1 << 26;
@@ -158,9 +159,7 @@ impl<'a> Words<'a> {
         let Some(span) = error.span() else { return error };
         let (start, end) = (span.start + place.column, span.end + place.column);
         let text = " ".repeat(place.column) + &span.text;
-        error
-            .with_span(Span { text, start, end, file: None, line: None })
-            .in_file(&self.name, place.line)
+        error.with_span(Span::new(text, start..end)).in_file(&self.name, place.line)
     }
 
     /// Reads until a complete run is ready. False at the end of the stream.
@@ -208,7 +207,7 @@ fn is_blank(byte: u8) -> bool {
 fn leading_digits(bytes: &[u8]) -> usize {
     let (eights, rest) = bytes.as_chunks::<8>();
     for (index, &eight) in eights.iter().enumerate() {
-        let others = crate::number::parse::non_digits(u64::from_le_bytes(eight));
+        let others = grundy_core::number::parse::non_digits(u64::from_le_bytes(eight));
         if others != 0 {
             return 8 * index + others.trailing_zeros() as usize / 8;
         }

@@ -4,9 +4,10 @@ mod period;
 mod plain;
 mod quotient;
 
+use grundy_core::{Budget, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Error, ErrorKind, Game, Result};
+use crate::Game;
 
 const FORMAT: &str = "grundy-certificate";
 const VERSION: u32 = 1;

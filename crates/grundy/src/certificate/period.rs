@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::heaps::period::{Period, saltus_test};
+use grundy_engine::heaps::store::Store;
 use serde::{Deserialize, Serialize};
 
 use super::{Certificate, game_of, plain, refuted, require};
-use crate::engine::period::{Period, saltus_test};
-use crate::engine::store::Store;
+use crate::Sequence;
 use crate::games::family::Form;
-use crate::{Budget, Error, Result, Sequence};
 
 /// The verifier tries every move, so a long range of amounts would take it for ever.
 const MAX_FORMULA_HEAPS: u64 = 100_000;

@@ -1,9 +1,10 @@
 //! Values for the verifier: one heap at a time, in scalar code that shares nothing with the kernel.
 
-use crate::budget::Lease;
-use crate::engine::code::Code;
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, Result};
+use grundy_engine::heaps::code::Code;
+
 use crate::games::family::Form;
-use crate::{Budget, Result};
 
 /// The values of the heaps below `len`.
 pub(super) fn values(form: &Form, len: usize, budget: &Budget) -> Result<(Vec<u32>, Lease)> {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use grundy_core::{Budget, Result};
+use grundy_engine::heaps::period::Period;
+use grundy_engine::misere::quotient::{Action, Check, Monoid, prove_period};
 use serde::{Deserialize, Serialize};
 
 use super::{Certificate, game_of, refuted, require};
-use crate::engine::period::Period;
-use crate::engine::quotient::{Action, Check, Monoid, prove_period};
-use crate::{Budget, Game, Result};
+use crate::Game;
 
 /// Elements are numbers, in the order of the least sum of heaps that has each; 0 is the identity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,8 +79,9 @@ impl Claim {
             "the order, the period or the numbering is not what the tables give",
         )?;
 
-        let no_quotient =
-            |error: crate::Error| if error.is_limit() { error } else { refuted(error.message()) };
+        let no_quotient = |error: grundy_core::Error| {
+            if error.is_limit() { error } else { refuted(error.message()) }
+        };
         game.quotient(budget).map_err(no_quotient)?;
         let options = (0..self.heaps.len()).map(|heap| game.heap_options(heap, budget));
         let options = options.collect::<Result<Vec<_>>>().map_err(no_quotient)?;

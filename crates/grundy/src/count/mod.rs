@@ -11,16 +11,16 @@ mod spectrum;
 #[cfg(test)]
 mod tests;
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::{Budget, Convention, Error, Result};
+use multisets::Multisets;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
-use serde::{Serialize, Serializer};
-
-use multisets::Multisets;
 use ring::Ring;
+use serde::{Serialize, Serializer};
 use spectrum::Spectrum;
 
-use crate::number::{Nat, parse};
-use crate::{Budget, Convention, Error, Game, Result, Sequence};
+use crate::{Game, Sequence};
 
 /// The most bits in a modulus, and in the number of heaps.
 const MAX_BITS: u64 = 4096;

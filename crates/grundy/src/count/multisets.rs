@@ -4,10 +4,11 @@
 //! x^K in 1 / ((1 - x)^p (1 + x)^q) = (1 + x)^d / (1 - x²)^p. That is the sum over i + 2j = K of
 //! C(d, i) C(p - 1 + j, j), which takes about min(K, p) steps, however large the other is.
 
+use grundy_core::budget::Meter;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+
 use super::ring::{Fraction, Ring};
-use crate::budget::Meter;
-use crate::number::Nat;
-use crate::{Budget, Result};
 
 pub(super) struct Multisets<'a> {
     ring: &'a Ring,

@@ -1,9 +1,8 @@
 //! Arithmetic that is exact or under any modulus, with division of numbers known to divide.
 
+use grundy_core::number::Nat;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-
-use crate::number::Nat;
 
 pub(super) struct Ring {
     modulus: Option<Nat>,

@@ -1,15 +1,16 @@
 //! The Walsh-Hadamard transform of how often each value occurs in a range of heaps.
 
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::heaps::period::Period;
+use grundy_engine::heaps::subtraction::Amounts;
+use grundy_engine::heaps::table::Table;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use crate::budget::Lease;
-use crate::engine::period::Period;
-use crate::engine::subtraction::Amounts;
-use crate::engine::table::Table;
+use crate::Sequence;
 use crate::games::family::Form;
-use crate::number::Nat;
-use crate::{Budget, Error, Result, Sequence};
 
 /// Up to this heap, values that rise for ever are tallied one by one.
 const TALLIED: u64 = 1 << 22;

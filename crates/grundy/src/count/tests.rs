@@ -1,8 +1,10 @@
 //! Counts against enumeration, and against what is known.
 
+use grundy_core::{ErrorKind, Outcome};
+
 use super::*;
+use crate::Solver;
 use crate::testing::CONVENTIONS;
-use crate::{ErrorKind, Outcome, Solver};
 
 fn counted(game: &str, options: &CountOptions) -> [BigUint; 2] {
     let found = count(&game.parse().unwrap(), options, &Budget::unlimited()).unwrap();

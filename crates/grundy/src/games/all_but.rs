@@ -1,17 +1,18 @@
 //! All-but games: a move takes any amount from one heap, except a few.
 
+use grundy_core::Result;
+use grundy_core::number::Nat;
+use grundy_engine::found::Found;
+use grundy_engine::heaps::all_but;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::subtract::read_list;
-use crate::Result;
-use crate::engine::all_but;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Moves;
-use crate::engine::table::Table;
-use crate::number::Nat;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "all-but",

@@ -1,5 +1,7 @@
 //! The list of games. A new game is one file and one line here.
 
+use grundy_core::text::{Source, Text, nearest};
+use grundy_core::{Error, Result};
 use serde::Serialize;
 
 use super::edges::FirstLine;
@@ -7,8 +9,6 @@ use super::{
     Game, all_but, chomp, cram, dynamic, graph, grundy, hackenbush, hex, imitation, lasker, moore,
     nim, octal, pilesize, plainim, rules, staircase, subtract, wythoff,
 };
-use crate::text::{Source, Text, nearest};
-use crate::{Error, Result};
 
 static CATALOGUE: &[GameInfo] = &[
     nim::ENTRY,

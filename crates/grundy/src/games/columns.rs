@@ -1,11 +1,12 @@
 //! The binary columns of several heaps, which settle Nim and several of its variants.
 
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Outcome, Result};
+use grundy_engine::found::Found;
+
 use super::family::Query;
 use super::theorem::conclusion;
-use crate::engine::found::Found;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::{Budget, Convention, Outcome, Result};
 
 /// How many heaps have a 1 in each column, from the units up.
 pub(super) fn sums(heaps: &[Nat], budget: &Budget) -> Result<Vec<usize>> {

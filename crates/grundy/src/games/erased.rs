@@ -5,20 +5,21 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use grundy_core::number::Nat;
+use grundy_core::text::Text;
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+use grundy_engine::search::Search;
+
 use super::family::{
     Context, Description, Family, Form, Headway, Options, Query, Step, Traits, Verdict,
 };
 use super::graph::Board;
 use super::look::Look;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Moves;
-use crate::engine::search::Search;
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::text::Text;
-use crate::{Budget, Convention, Outcome, Result, Value};
 
 /// A part of a position of any game. Only the game that made it can read it.
 #[derive(Clone)]

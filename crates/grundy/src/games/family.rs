@@ -1,15 +1,17 @@
 //! What a family of games supplies. Only the moves and the words are required; every theorem is
 //! an optional shortcut, and search stands in for whatever is left out.
 
+use grundy_core::number::Nat;
+use grundy_core::text::{Text, listing};
+use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+pub(crate) use grundy_engine::retrograde::Headway;
+use grundy_engine::ruleset::Ruleset;
+
 use super::look::Look;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Ruleset;
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::text::{Text, listing};
-use crate::{Budget, Convention, Error, Outcome, Result, Value};
 
 /// A game with its parameters fixed. A position is a list of independent *parts*, each a
 /// [`Ruleset::Position`]: the heaps of Kayles are parts, while both heaps of Wythoff's game are one.
@@ -187,8 +189,8 @@ pub(crate) struct Traits {
 /// Rules as plain data.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
-    Code(crate::engine::code::Code),
-    Subtraction(crate::engine::subtraction::Amounts),
+    Code(grundy_engine::heaps::code::Code),
+    Subtraction(grundy_engine::heaps::subtraction::Amounts),
     AllBut(Vec<usize>),
 }
 
@@ -221,15 +223,6 @@ impl<P: Clone> Step<P> {
     pub(crate) fn apply(&self, parts: &[P]) -> Vec<P> {
         [&parts[..self.index], &self.to, &parts[self.index + 1..]].concat()
     }
-}
-
-/// How much nearer the end a move comes, in a game with cycles.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Headway {
-    /// The new rank less the old, as [`Labels`](crate::engine::retrograde::Labels) gives them.
-    pub(crate) change: i64,
-    /// Whether play can come back to the part that the move leaves.
-    pub(crate) may_return: bool,
 }
 
 /// What a theorem says about a position.

@@ -1,15 +1,16 @@
 //! A game of heaps whose moves come from the host's own function.
 
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::store::Store;
+use grundy_engine::heaps::table::{Generator, Table};
+use grundy_engine::ruleset::Moves;
+
 use super::Game;
 use super::family::Options;
 use super::heaps::{HeapContext, HeapRules, Heaps};
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Moves;
-use crate::engine::store::Store;
-use crate::engine::table::{Generator, Table};
-use crate::number::Nat;
-use crate::{Budget, Error, Result};
 
 type Lister = dyn Fn(u64) -> Result<Vec<Vec<u64>>> + Send + Sync;
 
@@ -115,7 +116,9 @@ impl HeapRules for Function {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Budget, Game, Options};
+    use grundy_core::Budget;
+
+    use crate::{Game, Options};
 
     #[test]
     fn kayles_as_a_function_is_kayles() {

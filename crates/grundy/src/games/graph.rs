@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use grundy_core::text::{Text, abridge};
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::retrograde::{Components, Digraph, Labels, Outcomes};
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::edges::{EdgeList, Names};
 use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
-use crate::engine::found::Found;
-use crate::engine::retrograde::{Components, Digraph, Labels, Outcomes};
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::text::{Text, abridge};
-use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
+use crate::Explanation;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "graph",
@@ -248,9 +250,11 @@ impl Family for Tokens {
 mod tests {
     use std::collections::{HashMap, HashSet};
 
-    use crate::engine::retrograde::tests::{plain_outcomes, random_edges};
+    use grundy_core::{Budget, Convention, ErrorKind, Outcome};
+    use grundy_engine::retrograde::plain::{plain_outcomes, random_edges};
+
     use crate::testing::{CONVENTIONS, next_positions};
-    use crate::{Budget, Convention, ErrorKind, Notation, Options, Outcome, Position, Solver};
+    use crate::{Notation, Options, Position, Solver};
 
     fn position(file: &str, words: &str) -> Position {
         Notation::new().with_file("g", file).position(["graph:g", words]).unwrap()

@@ -2,17 +2,18 @@
 //!
 //! The periodicity theorem does not cover unequal splits, so no period is ever claimed for it.
 
+use grundy_core::Result;
+use grundy_core::number::Nat;
+use grundy_engine::heaps::code::Octal;
+use grundy_engine::heaps::kernel::{Instructions, Takes};
+use grundy_engine::heaps::splits;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+
 use super::catalogue::GameInfo;
 use super::family::Options;
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::push_pairs;
-use crate::Result;
-use crate::engine::code::Octal;
-use crate::engine::kernel::{Instructions, Takes};
-use crate::engine::ruleset::Moves;
-use crate::engine::splits;
-use crate::engine::table::Table;
-use crate::number::Nat;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "grundy",

@@ -1,15 +1,16 @@
 //! What all games of independent heaps share: their words, and a table of values.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::{Text, abridge};
+use grundy_core::{Budget, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::family::{Context, Description, Family, Form, Options, Query, Step, Traits, Verdict};
 use super::look::Look;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::{Text, abridge};
-use crate::{Budget, Result, Value};
 
 /// A game whose parts are heaps. [`Heaps`] makes a [`Family`] of it.
 pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
@@ -221,7 +222,7 @@ pub(crate) fn read(words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Nat>> {
     words.iter().copied().map(parse::natural).collect()
 }
 
-pub(crate) fn missing(end: Text<'_>) -> crate::Error {
+pub(crate) fn missing(end: Text<'_>) -> grundy_core::Error {
     end.error("the heaps are missing").with_hint("give the size of each heap, such as `3 4 5`")
 }
 

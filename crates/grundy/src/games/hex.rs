@@ -4,17 +4,18 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Convention, Error, Outcome, Result};
+use grundy_engine::ruleset::{Moves, Ruleset};
+use grundy_engine::search::Search;
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::theorem::{conclusion, some, verdict};
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::search::Search;
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Convention, Error, Outcome, Result};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hex",

@@ -2,21 +2,22 @@
 //!
 //! Sprague found the values: a heap's size, except that 4k + 3 and 4k + 4 change places.
 
+use grundy_core::Result;
+use grundy_core::number::Nat;
+use grundy_core::text::abridge;
+use grundy_engine::found::Found;
+use grundy_engine::heaps::code::Code;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::period::Period;
+use grundy_engine::heaps::splits;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+
 use super::catalogue::GameInfo;
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::TakeAndBreak;
-use crate::Result;
-use crate::engine::code::Code;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::period::Period;
-use crate::engine::ruleset::Moves;
-use crate::engine::splits;
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::text::abridge;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "lasker",

@@ -1,8 +1,7 @@
 //! How a part of a position looks, in terms that any shell can draw.
 
+use grundy_core::number::Nat;
 use serde::Serialize;
-
-use crate::number::Nat;
 
 /// The picture of one part.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,17 +1,18 @@
 //! Moore's Nim: a move lowers up to K heaps. By Moore's theorem a position is lost exactly when
 //! every binary column sums to a multiple of K + 1.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Budget, Convention, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
 use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, some, verdict};
 use super::{Game, columns, heaps};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Budget, Convention, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "moore",

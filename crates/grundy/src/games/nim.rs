@@ -1,17 +1,18 @@
 //! Nim, by Bouton's theorem: the value of a heap is its size. That holds for ordinal heaps too.
 
+use grundy_core::number::{Nat, ordinal, parse};
+use grundy_core::text::Text;
+use grundy_core::{Error, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::period::Period;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Form, Options, Step, Traits};
 use super::heaps;
 use super::look::Look;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::period::Period;
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::table::Table;
-use crate::number::{Nat, ordinal, parse};
-use crate::text::Text;
-use crate::{Error, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "nim",
@@ -141,8 +142,10 @@ impl Family for Nim {
 
 #[cfg(test)]
 mod tests {
+    use grundy_core::Convention;
+
+    use crate::Options;
     use crate::testing::{CONVENTIONS, answer, check_moves_lead_to_losses};
-    use crate::{Convention, Options};
 
     /// Each exponent stands for one base-4 digit of a finite heap.
     #[test]
@@ -151,7 +154,7 @@ mod tests {
         let spell = |size: u32| {
             let powers = ["w^0", "w", "w^w", "e0", "w^(e0+1)", "w1"];
             let terms = (0..6).rev().map(|at| format!("{}*{}", powers[at], size >> (2 * at) & 3));
-            terms.collect::<Vec<_>>().join("+").parse::<crate::Ordinal>().unwrap().to_string()
+            terms.collect::<Vec<_>>().join("+").parse::<grundy_core::Ordinal>().unwrap().to_string()
         };
         for _ in 0..200 {
             let sizes: Vec<u32> =

@@ -1,18 +1,19 @@
 //! Take-and-break games given by a code: octal, hexadecimal, or with repeating digits.
 
+use grundy_core::Result;
+use grundy_core::number::Nat;
+use grundy_core::text::Text;
+use grundy_engine::heaps::code::{Code, leaves_whole};
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::splits::Goal;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+
 use super::Game;
 use super::all_but::AllBut;
 use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options};
 use super::heaps::{HeapContext, HeapRules, Heaps};
-use crate::Result;
-use crate::engine::code::{Code, leaves_whole};
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Moves;
-use crate::engine::splits::Goal;
-use crate::engine::table::Table;
-use crate::number::Nat;
-use crate::text::Text;
 
 pub(super) const CODE: GameInfo = GameInfo {
     name: "octal",
@@ -203,10 +204,11 @@ impl HeapRules for TakeAndBreak {
 mod tests {
     use std::collections::BTreeSet;
 
+    use grundy_core::{Budget, Convention};
+    use grundy_engine::heaps::splits;
+
     use super::*;
-    use crate::engine::splits;
     use crate::testing::{Checker, check_moves_lead_to_losses};
-    use crate::{Budget, Convention};
 
     fn random_code(rng: &mut fastrand::Rng, base: u32) -> String {
         let mut digits = |count| (0..count).map(|_| rng.digit(base)).collect::<String>();
@@ -248,7 +250,7 @@ mod tests {
                 Ok(())
             };
             code.each_option(heap, visit).unwrap();
-            values.push(crate::engine::mex(options.into_iter(), &mut Vec::new()));
+            values.push(grundy_core::number::mex(options.into_iter(), &mut Vec::new()));
         }
         values
     }

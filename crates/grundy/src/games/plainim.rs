@@ -1,17 +1,17 @@
 //! Plainim: Nim in disguise, each row of chips being a heap written in binary.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::{Text, is_punctuation};
+use grundy_core::{Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
 use num_bigint::BigUint;
 
 use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::{columns, nim, rectangle};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::{Text, is_punctuation};
-use crate::{Outcome, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "plainim",

@@ -5,11 +5,12 @@
 //! every binary column sums to a multiple of n; in misère play with no heap above 1, when the ones
 //! number n − 1 mod n. If D heaps must be lowered to reach balance, seat D − 1 mod n wins.
 
+use grundy_core::budget::Meter;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Error, Result};
+
 use super::columns;
-use crate::budget::Meter;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::{Budget, Convention, Error, Result};
 
 pub(crate) const METHOD: &str = "column-sums";
 
@@ -205,8 +206,10 @@ impl<'a> Sets<'a> {
 mod tests {
     use std::collections::HashMap;
 
+    use grundy_core::Convention;
+
+    use crate::Options;
     use crate::testing::{CONVENTIONS, answer};
-    use crate::{Convention, Options};
 
     fn options(heaps: &[u32]) -> impl Iterator<Item = Vec<u32>> {
         let lower = |index, size| [&heaps[..index], &[size], &heaps[index + 1..]].concat();

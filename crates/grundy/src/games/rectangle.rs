@@ -1,8 +1,8 @@
 //! What the games on a grid share: the word `5x7` and the names of cells.
 
-use crate::Result;
-use crate::number::{Nat, parse};
-use crate::text::Text;
+use grundy_core::Result;
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
 
 /// The most rows and columns that are drawn.
 pub(crate) const MAX_DRAWN: usize = 40;
@@ -16,7 +16,7 @@ pub(super) fn is_size(word: &str) -> bool {
 /// The rows and the columns of a word such as `5x7`.
 pub(super) fn read(word: Text<'_>) -> Result<[Nat; 2]> {
     let advise =
-        |error: crate::Error| error.with_hint("write the rows and the columns as in `5x7`");
+        |error: grundy_core::Error| error.with_hint("write the rows and the columns as in `5x7`");
     let (rows, columns) = (word.as_str().split_once(TIMES))
         .ok_or_else(|| advise(word.error(format!("{} is not a board", word.quoted()))))?;
     let side = |text, what| parse::positive(word.locate(text), what).map_err(advise);

@@ -1,15 +1,16 @@
 //! Any game of single heaps, seen as numbers: what misère quotients work on.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::period::Bounds;
+use grundy_engine::misere::quotient::{Builder, Leaves};
+use grundy_engine::ruleset::Moves;
+
 use super::Game;
 use super::erased::Part;
 use super::family::Form;
-use crate::engine::kernel::Instructions;
-use crate::engine::period::Bounds;
-use crate::engine::quotient::{Builder, Leaves};
-use crate::engine::ruleset::Moves;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Budget, Error, Result};
 
 const MAX_COPIES: usize = 1000;
 

@@ -1,17 +1,18 @@
 //! Staircase Nim. Only every second stair counts, and those stairs are Nim heaps: counters that
 //! slide onto one can be slid straight off again.
 
+use grundy_core::number::Nat;
+use grundy_core::text::{Text, listing};
+use grundy_core::{Budget, Convention, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
 use super::look::Look;
 use super::theorem::{afford, size, verdict};
 use super::{columns, heaps};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::text::{Text, listing};
-use crate::{Budget, Convention, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "staircase",
@@ -191,7 +192,8 @@ impl Family for Staircase {
 
 #[cfg(test)]
 mod tests {
-    use crate::Convention;
+    use grundy_core::Convention;
+
     use crate::testing::{Checker, check_moves_lead_to_losses};
 
     #[test]

@@ -3,20 +3,21 @@
 //! Ferguson showed that a heap of value 0 that has a move always has an option of value 1, so the
 //! misère Nim rule holds for the values, whatever the set.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::{Text, abridge, nearest};
+use grundy_core::{Outcome, Result};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::period::Period;
+use grundy_engine::heaps::subtraction::{Amounts, Sieve, Subtraction};
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::family::{Form, Options, Query, Step, Verdict};
 use super::heaps::{self, HeapContext, HeapRules, Heaps};
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::period::Period;
-use crate::engine::ruleset::Moves;
-use crate::engine::subtraction::{Amounts, Sieve, Subtraction};
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::{Text, abridge, nearest};
-use crate::{Outcome, Result};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "subtract",
@@ -271,8 +272,10 @@ impl HeapRules for Subtract {
 
 #[cfg(test)]
 mod tests {
+    use grundy_core::Convention;
+
+    use crate::Options;
     use crate::testing::{CONVENTIONS, Checker, answer, check_moves_lead_to_losses};
-    use crate::{Convention, Options};
 
     fn random_set(rng: &mut fastrand::Rng) -> String {
         let item = |_| match (rng.u32(1..10), rng.u32(..8)) {

@@ -1,10 +1,11 @@
 //! What the families that a theorem solves have in common: fixed positions, and limits on reach.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Error, Outcome, Result};
+use grundy_engine::found::Found;
+
 use super::family::{Description, Step, Verdict};
-use crate::engine::found::Found;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Error, Outcome, Result};
 
 /// Work of more steps than this, each a few nanoseconds at best, is refused before it starts.
 pub(super) const HOPELESS: f64 = 3e10;

@@ -1,11 +1,10 @@
 //! Numbers as greedy sums of Fibonacci numbers.
 
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
 use num_bigint::BigUint;
 use num_traits::Zero;
-
-use crate::budget::Lease;
-use crate::number::Nat;
-use crate::{Budget, Result};
 
 /// The numbers f(0) = 1, f(1) = 1, f(2) = 2, f(3) = 3, f(4) = 5, ...
 #[derive(Default)]

@@ -31,12 +31,12 @@ pub(crate) fn utf8<'a>(mut reader: impl Read + 'a) -> io::Result<Box<dyn Read + 
 /// Reads a whole text file of at most `limit` bytes: UTF-8 with or without a byte-order mark, or
 /// UTF-16, or failing those Windows-1252. Every kind of line end becomes `\n`. `name` is for error
 /// messages.
-pub(crate) fn read_text(reader: impl Read, name: &str, limit: u64) -> crate::Result<String> {
+pub(crate) fn read_text(reader: impl Read, name: &str, limit: u64) -> grundy_core::Result<String> {
     let mut bytes = Vec::new();
     let read = utf8(reader)
         .and_then(|reader| reader.take(limit.saturating_add(1)).read_to_end(&mut bytes));
-    if read.map_err(|cause| crate::Error::io(name, cause))? as u64 > limit {
-        return Err(crate::Error::input(format!(
+    if read.map_err(|cause| grundy_core::Error::io(name, cause))? as u64 > limit {
+        return Err(grundy_core::Error::input(format!(
             "{name} is too large; the limit is {limit} bytes"
         )));
     }

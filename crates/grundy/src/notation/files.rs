@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::sync::Arc;
 
+use grundy_core::text::{Source, Text};
+use grundy_core::{Error, Result};
+
 use super::{Notation, decode};
 use crate::games::catalogue::Files;
-use crate::text::{Source, Text};
-use crate::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shelf {

@@ -1,7 +1,7 @@
 //! Position words that hold several numbers, as in `3,4,5`.
 
-use crate::Result;
-use crate::text::{Text, is_punctuation};
+use grundy_core::Result;
+use grundy_core::text::{Text, is_punctuation};
 
 /// Whether `word` reads as one number with thousands separators, such as `1,000` or `12,345,678`.
 pub(crate) fn looks_like_thousands(word: &str) -> bool {

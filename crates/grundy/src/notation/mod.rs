@@ -6,11 +6,13 @@ pub(crate) mod list;
 
 use std::str::FromStr;
 
+use grundy_core::number::parse;
+use grundy_core::text::{Text, abridge, listing};
+use grundy_core::{Error, Result};
+
+use crate::FirstLine;
 use crate::games::catalogue::{GameInfo, Request};
 use crate::games::{Game, Position, Term, octal, rules};
-use crate::number::parse;
-use crate::text::{Text, abridge, listing};
-use crate::{Error, FirstLine, Result};
 
 /// The most games in one sum.
 const MAX_TERMS: usize = 1000;

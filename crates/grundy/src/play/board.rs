@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use grundy_core::{Budget, Result};
 use serde::Serialize;
 
 use crate::games::Term;
@@ -10,7 +11,7 @@ use crate::games::erased::Part;
 use crate::games::family::{Form, Step};
 use crate::games::look::{Look, Mark, Surface};
 use crate::games::rectangle::{self, MAX_DRAWN};
-use crate::{Budget, Move, Position, Result};
+use crate::{Move, Position};
 
 const MAX_MOVES: usize = 2000;
 const MAX_PARTS: usize = 24;

@@ -1,10 +1,11 @@
 //! Positions in plain text.
 
+use grundy_core::number::Nat;
+
 use crate::Position;
 use crate::games::Term;
 use crate::games::look::{Look, Mark, Surface};
 use crate::games::rectangle::{self, MAX_DRAWN};
-use crate::number::Nat;
 
 impl Position {
     /// The position's heaps or boards as lines of plain text, with an empty line between two

@@ -1,11 +1,13 @@
 //! The legal moves from a position.
 
-use crate::budget::Lease;
-use crate::engine::ruleset::Moves;
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, ErrorKind, Result};
+use grundy_engine::ruleset::Moves;
+
 use crate::games::erased::Part;
 use crate::games::family::Step;
 use crate::solve::move_bytes;
-use crate::{Budget, ErrorKind, Game, Move, Position, Result};
+use crate::{Game, Move, Position};
 
 /// Legal moves, as [`Position::moves`] lists them.
 #[derive(Clone, Debug)]

@@ -4,14 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use grundy_core::{Budget, Convention, Error, ErrorKind, Outcome, Result};
 use num_traits::ToPrimitive;
 use serde::{Deserialize, Serialize};
 
 use crate::games::erased::Part;
 use crate::games::family::Step;
-use crate::{
-    Budget, Convention, Error, ErrorKind, Move, Options, Outcome, Position, Result, Solver,
-};
+use crate::{Move, Options, Position, Solver};
 
 /// How well an [`Opponent`] plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

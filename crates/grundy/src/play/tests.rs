@@ -1,10 +1,12 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use grundy_core::{Budget, Convention, Outcome};
+
 use super::board::Board;
 use crate::play::{Level, Opponent, Question, Trainer};
 use crate::testing::{CONVENTIONS, Checker, next_positions, position};
-use crate::{Budget, Convention, GameInfo, Notation, Outcome, Position};
+use crate::{GameInfo, Notation, Position};
 
 const SMALL: [&str; 27] = [
     "nim 3 0 3 2",

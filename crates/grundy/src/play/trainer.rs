@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
+use grundy_core::text::Text;
+use grundy_core::{Budget, Convention, Error, ErrorKind, Outcome, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::text::Text;
-use crate::{
-    Budget, Convention, Error, ErrorKind, Explanation, Game, Options, Outcome, Position, Result,
-    Solver,
-};
+use crate::{Explanation, Game, Options, Position, Solver};
 
 /// Sets drills on one game. The same seed gives the same drills, within one release.
 ///

@@ -1,12 +1,14 @@
 //! Reads a move as a player types it, and says what is wrong with an illegal one.
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::{Text, abridge};
+use grundy_core::{Budget, Error, ErrorKind, Result};
+
 use super::legal::{Steps, options};
 use crate::games::erased::Part;
 use crate::games::family::Step;
 use crate::games::{Term, theorem};
-use crate::number::{Nat, parse};
-use crate::text::{Text, abridge};
-use crate::{Budget, Error, ErrorKind, Move, Options, Position, Result};
+use crate::{Move, Options, Position};
 
 /// How many moves of each part are listed before a game's own test of one move is preferred.
 const FEW: usize = 256;

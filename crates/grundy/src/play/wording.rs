@@ -1,8 +1,9 @@
 //! The rules of one game, as a player needs them.
 
-use crate::engine::subtraction::Amounts;
+use grundy_core::text::listing;
+use grundy_engine::heaps::subtraction::Amounts;
+
 use crate::games::family::Form;
-use crate::text::listing;
 use crate::{Game, GameInfo};
 
 impl Game {

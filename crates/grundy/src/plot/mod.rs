@@ -8,15 +8,13 @@ mod tests;
 mod tiles;
 
 use canvas::{Canvas, Theme};
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Convention, Error, ErrorKind, Outcome, Result};
+use grundy_engine::heaps::kernel::sparse_space;
 use scatter::Scatter;
 use tiles::{Tile, Tiles};
 
-use crate::engine::kernel::sparse_space;
-use crate::text::abridge;
-use crate::{
-    Budget, Convention, Error, ErrorKind, Game, Outcome, PeriodStatus, Periodicity, Result,
-    Sequence, Solver,
-};
+use crate::{Game, PeriodStatus, Periodicity, Sequence, Solver};
 
 /// A picture of a game's values.
 ///

@@ -1,5 +1,7 @@
+use grundy_core::{Budget, Convention};
+
 use super::{Figure, Plot};
-use crate::{Budget, Convention, Game, Sequence};
+use crate::{Game, Sequence};
 
 fn sequence(word: &str) -> Sequence {
     Sequence::new(&word.parse().unwrap()).unwrap()

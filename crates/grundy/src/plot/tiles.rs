@@ -1,8 +1,9 @@
 //! A table of coloured tiles, some of them marked. Where cells are smaller than a pixel, a tile
 //! shows the first of its cells, and is marked if any of them is.
 
+use grundy_core::Result;
+
 use super::canvas::{Area, Canvas, Colour, LEFT, TOP, blend, grouped, ticks};
-use crate::Result;
 
 const SHADES: usize = 120;
 /// The least size at which a tile is drawn with its text.

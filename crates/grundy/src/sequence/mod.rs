@@ -7,19 +7,19 @@ mod summary;
 use std::fmt;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::heaps::checkpoint::Checkpoint;
+use grundy_engine::heaps::period;
+use grundy_engine::heaps::store::{widen, with_cells};
+use grundy_engine::heaps::subtraction::Amounts;
+use grundy_engine::heaps::table::Table;
 pub use report::PeriodReport;
+use serde::{Deserialize, Serialize};
 pub use summary::{NearPeriod, Sparseness, Summary};
 
-use crate::engine::checkpoint::Checkpoint;
-use crate::engine::period;
-use crate::engine::store::{widen, with_cells};
-use crate::engine::subtraction::Amounts;
-use crate::engine::table::Table;
 use crate::games::family::Form;
-use crate::number::Nat;
-use crate::{Budget, Error, Game, Instructions, Result};
+use crate::{Game, Instructions};
 
 /// The values of a game's single heaps, from heap 0 up.
 ///

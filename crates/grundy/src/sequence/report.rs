@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use grundy_core::{Budget, Convention, Error, ErrorKind, Result};
 use serde::Serialize;
 
 use super::{PeriodStatus, Periodicity, Sequence};
-use crate::{Budget, Convention, Error, ErrorKind, Result};
 
 /// What [`Sequence::report`] found. It serializes as the JSON of `grundy period --json`.
 #[derive(Debug, Serialize)]

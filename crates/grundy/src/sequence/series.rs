@@ -1,8 +1,9 @@
 //! The generating function of the losing heaps, which a proved period makes rational.
 
+use grundy_core::{Budget, Convention, Result};
+
 use super::Sequence;
 use crate::games::family::Form;
-use crate::{Budget, Convention, Result};
 
 /// Past this the formula would be of no use to a reader.
 const MAX_TERMS: usize = 10_000;

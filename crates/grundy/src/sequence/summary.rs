@@ -1,12 +1,12 @@
 //! The statistics that researchers quote for a sequence.
 
+use grundy_core::{Budget, Error, Result};
+use grundy_engine::heaps::kernel::sparse_space;
+use grundy_engine::heaps::period;
+use grundy_engine::heaps::store::{Store, widen, with_cells};
 use serde::Serialize;
 
 use super::{Periodicity, Sequence};
-use crate::engine::kernel::sparse_space;
-use crate::engine::period;
-use crate::engine::store::{Store, widen, with_cells};
-use crate::{Budget, Error, Result};
 
 /// Facts about the values of heaps 0 to some bound.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -1,9 +1,10 @@
 //! What to ask about a position, and what comes back.
 
+use grundy_core::{Convention, Outcome, Value};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
-use crate::{Convention, Explanation, Outcome, Position, Value};
+use crate::{Explanation, Position};
 
 /// What [`solve`](crate::solve) should find. The default is normal play and ten winning moves.
 #[derive(Clone, Debug)]

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use grundy_core::number::Nat;
+use grundy_core::text::{abridge, listing};
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_engine::ruleset::Moves;
+
 use super::{Route, Solution, Solver, valued};
-use crate::engine::ruleset::Moves;
+use crate::Explanation;
 use crate::games::erased::Part;
 use crate::games::family::Query;
 use crate::games::{Game, Position, nim};
-use crate::number::Nat;
-use crate::text::{abridge, listing};
-use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
 
 /// How much is shown: parts explained one by one, rows of a table, and binary columns.
 const PARTS: usize = 4;

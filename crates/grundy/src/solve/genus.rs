@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Convention, Error, Result};
+
 use super::Solver;
-use crate::text::abridge;
-use crate::{Budget, Convention, Error, Explanation, Genus, Position, Result};
+use crate::{Explanation, Genus, Position};
 
 impl Solver {
     /// The genus of `position`. Unless its parts are tame, this searches all that can follow it.

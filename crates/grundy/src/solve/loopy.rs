@@ -4,19 +4,20 @@
 //! the ones that come nearest to the end. The first kind run out, so a player who makes only such
 //! moves ends the game.
 
+use grundy_core::budget::Lease;
+use grundy_core::text::{abridge, listing};
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::retrograde::Product;
+use grundy_engine::ruleset::Moves;
 use hashbrown::HashMap;
 
 use super::searching::Mixture;
 use super::{Route, Solution, Solver, Winning, note, valued, with_outcome};
-use crate::budget::Lease;
-use crate::engine::found::Found;
-use crate::engine::retrograde::Product;
-use crate::engine::ruleset::Moves;
+use crate::Explanation;
 use crate::games::Position;
 use crate::games::erased::Part;
 use crate::games::family::{Headway, Options, Query, Step};
-use crate::text::{abridge, listing};
-use crate::{Budget, Convention, Explanation, Outcome, Result, Value};
 
 /// How many parts an explanation shows.
 const ROWS: usize = 16;

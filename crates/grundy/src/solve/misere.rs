@@ -5,19 +5,20 @@
 
 use std::time::{Duration, Instant};
 
+use grundy_core::number::Nat;
+use grundy_core::text::{abridge, listing};
+use grundy_core::{Budget, Error, ErrorKind, Outcome, Result};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::splits::Goal;
+use grundy_engine::misere::quotient::{Builder, Element};
+use grundy_engine::ruleset::Moves;
 use hashbrown::HashMap;
 
 use super::{Route, Solution, Solver, Winning, with_outcome};
-use crate::engine::found::Found;
-use crate::engine::quotient::{Builder, Element};
-use crate::engine::ruleset::Moves;
-use crate::engine::splits::Goal;
+use crate::Explanation;
 use crate::games::erased::Part;
 use crate::games::family::{Form, Options, Query, Step};
 use crate::games::{Game, Position};
-use crate::number::Nat;
-use crate::text::{abridge, listing};
-use crate::{Budget, Error, ErrorKind, Explanation, Outcome, Result};
 
 const METHOD: &str = "quotient";
 const FIRST_TURN: Duration = Duration::from_millis(40);
@@ -235,8 +236,9 @@ fn moves_to_loss(
 
 #[cfg(test)]
 mod tests {
+    use grundy_core::Convention;
+
     use super::*;
-    use crate::Convention;
     use crate::testing::{HeapSums, next_positions, position};
 
     const QUERY: Query = Query { convention: Convention::Misere, moves: 1 << 20, value: false };

@@ -12,15 +12,15 @@ mod transfinite;
 mod valued;
 
 pub use answer::{Answer, Move, Options};
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Convention, Error, ErrorKind, Outcome, Result, Value};
+use grundy_engine::found::Found;
 
-use crate::budget::Lease;
-use crate::engine::found::Found;
 use crate::games::erased::{Part, Session};
 use crate::games::family::{Query, Step, Verdict};
 use crate::games::{Game, Position};
-use crate::number::Nat;
-use crate::text::abridge;
-use crate::{Budget, Convention, Error, ErrorKind, Outcome, Result, Value};
 
 /// Solves one position. To solve many of one game, keep a [`Solver`].
 pub fn solve(position: &Position, options: &Options, budget: &Budget) -> Result<Answer> {

@@ -1,11 +1,13 @@
 //! Solving for three or more players, which only Nim with finite heaps allows.
 
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Outcome, Result};
+use grundy_engine::found::Found;
+
 use super::{Answer, Options, Route, Solution, Solver};
-use crate::engine::found::Found;
 use crate::games::family::Step;
 use crate::games::players::{METHOD, Round};
-use crate::number::Nat;
-use crate::{Budget, Error, Explanation, Outcome, Position, Result};
+use crate::{Explanation, Position};
 
 impl Solver {
     pub(super) fn solve_among(

@@ -1,14 +1,15 @@
 //! Solving by search of the whole position, where values do not settle it or cost too much.
 
+use grundy_core::{Budget, Convention, Error, Outcome, Result};
+use grundy_engine::found::Found;
+use grundy_engine::misere::genus::{Genera, Genus};
+use grundy_engine::ruleset::{Moves, Ruleset};
+use grundy_engine::search::Search;
+
 use super::{Route, Solution, Solver, Winning, with_outcome};
-use crate::engine::found::Found;
-use crate::engine::genus::{Genera, Genus};
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::search::Search;
 use crate::games::erased::Part;
 use crate::games::family::{Query, Step};
 use crate::games::{Game, Position};
-use crate::{Budget, Convention, Error, Outcome, Result};
 
 pub(super) const METHOD: &str = "search";
 

@@ -1,7 +1,9 @@
 //! The table of a game whose positions are one heap or two.
 
+use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
+
 use super::Solver;
-use crate::{Budget, Convention, Error, Game, Outcome, Result, Sequence, Value};
+use crate::{Game, Sequence};
 
 impl Solver {
     /// The most rows in the table of a two-heap game.

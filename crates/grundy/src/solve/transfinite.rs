@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use crate::text::abridge;
-use crate::{Explanation, Ordinal, Value};
+use grundy_core::text::abridge;
+use grundy_core::{Ordinal, Value};
+
+use crate::Explanation;
 
 const COLUMNS: usize = 14;
 

@@ -1,14 +1,14 @@
 //! Solving by the values of the parts: the Sprague-Grundy theorem, and Bouton's misère rule for
 //! the games that obey it.
 
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
 use hashbrown::HashMap;
 
 use super::{Route, Solution, Solver, note, with_outcome};
-use crate::engine::found::Found;
 use crate::games::Position;
 use crate::games::family::{Query, Step};
-use crate::number::Nat;
-use crate::{Budget, Convention, Outcome, Result, Value};
 
 pub(super) fn total(values: &[(Value, &'static str)]) -> Value {
     values.iter().fold(Value::ZERO, |sum, (value, _)| sum.plus(value))

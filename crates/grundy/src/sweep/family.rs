@@ -2,11 +2,13 @@
 
 use std::io::Read;
 
+use grundy_core::Result;
+use grundy_core::number::parse;
+use grundy_core::text::Text;
+
 use crate::games::octal;
 use crate::notation::decode::read_text;
-use crate::number::parse;
-use crate::text::Text;
-use crate::{Game, Notation, Result, Sequence, Sweep};
+use crate::{Game, Notation, Sequence, Sweep};
 
 impl Notation {
     /// The games that `pattern` stands for. In a code, `?` is any octal digit, or before the point
@@ -73,7 +75,7 @@ fn first_cell<'a>(row: &'a str, delimiter: Option<&str>) -> &'a str {
     quoted('"').or(quoted('\'')).unwrap_or(plain).trim_end_matches(DELIMITERS).trim()
 }
 
-fn too_many(pattern: Text<'_>) -> crate::Error {
+fn too_many(pattern: Text<'_>) -> grundy_core::Error {
     pattern.error(format!("a sweep may have at most {} games", Sweep::MAX_GAMES))
 }
 
@@ -108,7 +110,7 @@ fn codes(pattern: Text<'_>) -> Result<Vec<String>> {
 /// The sets in order of size, and those of one size in dictionary order.
 fn subsets(name: &str, rest: Text<'_>) -> Result<Vec<String>> {
     const MAX_SIZE: u64 = 32;
-    let advise = |error: crate::Error| {
+    let advise = |error: grundy_core::Error| {
         error.with_hint(
             "write `subtract:subsets:1..7`, or for sets of three `subtract:subsets:1..20:3`",
         )

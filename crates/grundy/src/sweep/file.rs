@@ -6,8 +6,9 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use grundy_core::{Error, Result};
+
 use super::record::{SweepRecord, VERSION};
-use crate::{Error, Result};
 
 /// How each line starts.
 const OPENING: &[u8] = br#"{"version":"#;

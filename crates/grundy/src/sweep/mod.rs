@@ -5,17 +5,18 @@ mod file;
 mod record;
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use hashbrown::{HashMap, HashSet};
-
 use file::SweepFile;
+use grundy_core::{Budget, Error, Result};
+use hashbrown::{HashMap, HashSet};
 use record::Allowance;
 pub use record::{SweepRecord, SweepStop};
 
-use crate::{Budget, Error, Game, Result, Sequence};
+use crate::{Game, Sequence};
 
 /// Seeks the period of each of many games, up to one heap.
 ///

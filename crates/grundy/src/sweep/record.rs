@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use grundy_core::{Budget, Convention, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{Budget, Convention, ErrorKind, Game, PeriodStatus, Periodicity, Result, Sequence};
+use crate::{Game, PeriodStatus, Periodicity, Sequence};
 
 pub(super) const VERSION: u32 = 1;
 

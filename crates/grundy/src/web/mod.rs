@@ -4,17 +4,15 @@ mod request;
 
 use std::time::Duration;
 
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Convention, Error, ErrorKind, Outcome, Result, Value};
+use request::Request;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::play::board::Board;
 use crate::play::{Drill, Opponent, Question, Trainer};
-use crate::text::abridge;
-use crate::{
-    Budget, Convention, Error, ErrorKind, Game, GameInfo, Options, Outcome, Plot, Position, Result,
-    Sequence, Solver, Value,
-};
-use request::Request;
+use crate::{Game, GameInfo, Options, Plot, Position, Sequence, Solver};
 
 const MAX_MOVES: u64 = 1000;
 const MAX_VALUES: u64 = 100_000;

@@ -1,12 +1,13 @@
 //! A request of the web API. Reading a position takes no budget, so what could make that slow or
 //! large is refused here first.
 
+use grundy_core::number::parse;
+use grundy_core::text::Text;
+use grundy_core::{Convention, Error, Result};
 use serde::Deserialize;
 
-use crate::number::parse;
 use crate::play::{Level, Question};
-use crate::text::Text;
-use crate::{Convention, Error, Game, Notation, Position, Result};
+use crate::{Game, Notation, Position};
 
 const MAX_BYTES: usize = 1 << 16;
 const MAX_TERMS: usize = 8;

@@ -16,11 +16,11 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use grundy::{Error, ErrorKind, Result};
+use guard::Guard;
+use work::Workshop;
 
 use crate::args::Limits;
 use crate::output::{self, STRONG};
-use guard::Guard;
-use work::Workshop;
 
 #[derive(clap::Args)]
 #[command(after_help = "The limits are for each request. --threads is 1 by default.")]

@@ -2,7 +2,8 @@
 //! running after a moment must take one of the few places for heavy work, or stop; so heavy
 //! requests never hold all the places.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 

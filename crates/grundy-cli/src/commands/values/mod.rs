@@ -9,11 +9,11 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use grundy::{BigUint, Budget, Convention, Error, ErrorKind, Game, Plot, Result, Sequence, Solver};
+use list::List;
 
 use crate::args::{self, Computing, Limits, Play, Reading};
 use crate::output;
 use crate::picture::Picture;
-use list::List;
 
 #[derive(clap::Args)]
 pub struct Args {

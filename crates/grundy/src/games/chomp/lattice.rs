@@ -4,8 +4,8 @@
 //! table. Positions are numbered in dictionary order of their row lengths, which every move goes
 //! down. A position's number is a sum with one term for each row.
 
-use crate::budget::{Lease, out_of_memory};
-use crate::{Budget, Convention, Result};
+use grundy_core::budget::{Lease, out_of_memory};
+use grundy_core::{Budget, Convention, Result};
 
 pub(super) struct Lattice {
     /// The bar's own row lengths.

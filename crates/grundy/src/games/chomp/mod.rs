@@ -5,6 +5,11 @@ mod lattice;
 #[cfg(test)]
 mod tests;
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
 use smallvec::SmallVec;
 
 use self::lattice::{Lattice, Sieve, Values};
@@ -12,12 +17,7 @@ use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::rectangle::{self, MAX_DRAWN};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Convention, Outcome, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "chomp",

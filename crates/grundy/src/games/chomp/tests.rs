@@ -1,8 +1,10 @@
+use grundy_core::{Budget, Outcome};
+use grundy_engine::search::Search;
+
 use super::lattice::{Lattice, Sieve, Values};
 use super::{Bar, Chomp};
-use crate::engine::search::Search;
 use crate::testing::{CONVENTIONS, Checker, answer, position};
-use crate::{Budget, Options, Outcome, Position};
+use crate::{Options, Position};
 
 fn random_bar(rng: &mut fastrand::Rng, side: u16) -> Bar {
     let mut rows: Vec<u16> = (0..rng.u16(1..=side)).map(|_| rng.u16(1..=side)).collect();

@@ -5,16 +5,17 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+use grundy_core::text::Text;
+use grundy_core::{Convention, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use self::shape::{Shape, places};
 use super::catalogue::GameInfo;
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::{Look, Mark, Surface};
 use super::rectangle;
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::text::Text;
-use crate::{Convention, Outcome, Result, Value};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "cram",

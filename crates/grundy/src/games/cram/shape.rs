@@ -11,9 +11,8 @@
 //!
 //! All of these keep the whole tree of moves, so they hold in misère play too.
 
+use grundy_core::{Outcome, Result};
 use num_traits::PrimInt;
-
-use crate::{Outcome, Result};
 
 /// Free cells. Bit `row * stride + column` is a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,10 +1,12 @@
 use std::collections::{BTreeSet, HashMap};
 
+use grundy_core::{Budget, Convention, Outcome};
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::shape::places;
 use super::{Board, Cram};
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::testing::{Checker, answer, position};
-use crate::{Budget, Convention, Options, Outcome, Position};
+use crate::{Options, Position};
 
 /// A board of any proportions, whose free cells lie along a few random walks.
 fn random_board(rng: &mut fastrand::Rng, free: u32) -> Board {

@@ -4,11 +4,12 @@
 //! in base j = i + b with F(j + r, r) ≥ b. A pile is expanded greedily from base 0, each term b
 //! moving on b bases, and its last term is its least winning move.
 
-use crate::budget::{Lease, Meter};
-use crate::expr::Formula;
+use grundy_core::budget::{Lease, Meter};
+use grundy_core::expr::Formula;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, Result};
+
 use crate::games::theorem::first_passing;
-use crate::number::Nat;
-use crate::{Budget, Error, Result};
 
 /// Members in arithmetic progression. A generous F makes very long ones.
 struct Run {

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use grundy_core::expr::Formula;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+
 use super::{TAKEN, is_plain_rising};
-use crate::expr::Formula;
 use crate::games::zeckendorf::Fibonacci;
-use crate::number::Nat;
-use crate::{Budget, Result};
 
 /// In each law d is the gap between the piles, m the smaller pile, and low(d) the largest power of
 /// two that divides d.

@@ -12,14 +12,14 @@ mod tables;
 mod tests;
 mod two_pile;
 
+use grundy_core::expr::Formula;
+use grundy_core::number::Nat;
+use grundy_core::{Convention, Result};
 pub(super) use one_pile::{FIBONACCI, ONE_PILE};
 pub(super) use two_pile::{TWO_PILE, TWO_PILE_GAP};
 
 use super::theorem::conclusion;
 use crate::explanation::Explanation;
-use crate::expr::Formula;
-use crate::number::Nat;
-use crate::{Convention, Result};
 
 /// The theorems keep about as many numbers as a pile has bits, so memory grows with its square.
 const MAX_DIGITS: u64 = 20_000;

@@ -1,23 +1,24 @@
 //! Dynamic one-pile Nim, and Fibonacci Nim, which is its best-known case.
 
+use grundy_core::expr::Formula;
+use grundy_core::number::Nat;
+use grundy_core::text::{Text, listing};
+use grundy_core::{Budget, Convention, ErrorKind, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::store::Store;
+use grundy_engine::heaps::table::{Generator, Table};
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::bases::{Bases, Expansion};
 use super::tables::{Least, Profiles, Reply};
 use super::{MAX_DIGITS, STATE, TAKEN, compare, widest_limit};
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::store::Store;
-use crate::engine::table::{Generator, Table};
 use crate::explanation::Explanation;
-use crate::expr::Formula;
 use crate::games::catalogue::GameInfo;
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use crate::games::look::Look;
 use crate::games::theorem::{self, afford, first_passing, size, some, verdict};
 use crate::games::{Game, heaps};
-use crate::number::Nat;
-use crate::text::{Text, listing};
-use crate::{Budget, Convention, ErrorKind, Result, Value};
 
 pub(in crate::games) const ONE_PILE: GameInfo = GameInfo {
     name: "dynamic",

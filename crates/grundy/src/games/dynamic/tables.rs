@@ -1,8 +1,9 @@
 //! The tables that serve any move function: least winning moves, and values.
 
-use crate::budget::Lease;
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, Convention, Result};
+
 use crate::games::theorem::afford;
-use crate::{Budget, Convention, Result};
 
 /// The least winning move of each position, in the order that the game numbers them.
 #[derive(Default)]

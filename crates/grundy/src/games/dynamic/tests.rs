@@ -1,9 +1,11 @@
+use grundy_core::expr::Formula;
+use grundy_core::text::Text;
+use grundy_core::{Budget, Convention};
+
 use super::bases::Bases;
 use super::tables::{Least, Reply};
-use crate::expr::Formula;
+use crate::Options;
 use crate::testing::{CONVENTIONS, Checker, answer, check_moves_lead_to_losses};
-use crate::text::Text;
-use crate::{Budget, Convention, Options};
 
 /// A move function that is rising in t, and periodic in `state` if it has that.
 fn rising(rng: &mut fastrand::Rng, state: &str) -> String {

@@ -1,21 +1,23 @@
 //! The two dynamic games on two piles, which differ in when play stops.
 
+use grundy_core::expr::Formula;
+use grundy_core::number::Nat;
+use grundy_core::text::Text;
+use grundy_core::{Convention, ErrorKind, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+
 use super::laws::Law;
 use super::tables::{Least, Profiles, Reply};
 use super::{MAX_DIGITS, compare, is_plain_rising};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
+use crate::Options;
 use crate::explanation::Explanation;
-use crate::expr::Formula;
 use crate::games::catalogue::{GameInfo, Request};
 use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use crate::games::look::Look;
 use crate::games::theorem::{self, afford, size, some, verdict};
 use crate::games::zeckendorf::Fibonacci;
 use crate::games::{Game, heaps};
-use crate::number::Nat;
-use crate::text::Text;
-use crate::{Convention, ErrorKind, Options, Result, Value};
 
 pub(in crate::games) const TWO_PILE: GameInfo = GameInfo {
     name: "two-pile",

@@ -1,9 +1,10 @@
 //! What may stand before the edges: a title and a header row, or a judge's line `n m`.
 
+use grundy_core::text::Text;
+use grundy_core::{Error, Result};
+
 use super::line::{Line, Style, is_empty, unquote};
 use super::names::{Names, number};
-use crate::text::Text;
-use crate::{Error, Result};
 
 /// The most vertices that a line of counts may declare beyond those that the edges name.
 const MAX_ISOLATED: u64 = 10_000_000;

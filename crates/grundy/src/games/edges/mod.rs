@@ -8,14 +8,14 @@ mod names;
 #[cfg(test)]
 mod tests;
 
+use grundy_core::text::Text;
+use grundy_core::{Error, Result};
 pub use heading::FirstLine;
 use heading::{Columns, Heading};
 use line::{Fields, Line, Style, unquote};
 pub(crate) use names::Names;
 
 use super::catalogue::Request;
-use crate::text::Text;
-use crate::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_EDGES: usize = 200_000_000;

@@ -2,11 +2,10 @@
 
 use std::hash::BuildHasher;
 
+use grundy_core::Result;
+use grundy_core::number::parse;
+use grundy_core::text::{Text, nearest};
 use hashbrown::{DefaultHashBuilder, HashTable};
-
-use crate::Result;
-use crate::number::parse;
-use crate::text::{Text, nearest};
 
 /// Numbers below this are looked up in an array, which is several times quicker than hashing.
 const SMALL: u64 = 1 << 24;

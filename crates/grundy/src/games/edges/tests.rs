@@ -150,5 +150,5 @@ fn files_are_refused_unless_allowed() {
     let error = "graph:Cargo.toml a".parse::<crate::Position>().unwrap_err();
     assert!(error.message().contains("files cannot be read here"), "{error}");
     let error = crate::Notation::new().allow_files().game("graph:no such file").unwrap_err();
-    assert_eq!(error.kind(), crate::ErrorKind::Io);
+    assert_eq!(error.kind(), grundy_core::ErrorKind::Io);
 }

@@ -8,9 +8,10 @@
 //! join the rest of the block as the links of a necklace join its beads, and the cut leaves two
 //! chains of beads that hang from the bead nearest to the ground.
 
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, Result};
+
 use super::{Drawing, Picture};
-use crate::budget::Lease;
-use crate::{Budget, Result};
 
 const NONE: u32 = u32::MAX;
 

@@ -5,17 +5,18 @@ mod forest;
 use std::sync::Arc;
 
 use forest::{Cut, Forest};
+use grundy_core::number::Nat;
+use grundy_core::text::{Text, abridge, listing};
+use grundy_core::{Error, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::retrograde::Digraph;
+use grundy_engine::ruleset::{Moves, Ruleset};
 
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::edges::{EdgeList, Names};
 use super::family::{Context, Description, Family, Options, Step, Traits};
-use crate::engine::found::Found;
-use crate::engine::retrograde::Digraph;
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::number::Nat;
-use crate::text::{Text, abridge, listing};
-use crate::{Error, Explanation, Result, Value};
+use crate::Explanation;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hackenbush",
@@ -255,8 +256,10 @@ impl Family for Picture {
 mod tests {
     use std::collections::{BTreeSet, HashMap};
 
+    use grundy_core::{Budget, Convention, Outcome};
+
     use crate::testing::{Checker, next_positions};
-    use crate::{Budget, Convention, Notation, Options, Outcome, Position, Solver};
+    use crate::{Notation, Options, Position, Solver};
 
     /// Mostly a tree, so that long cycles with branches on them are common.
     fn draw(rng: &mut fastrand::Rng, vertices: usize, extra: usize) -> (Vec<[usize; 2]>, Notation) {

@@ -4,18 +4,19 @@ mod pairs;
 
 use std::collections::BTreeSet;
 
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Convention, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+use pairs::{Pair, Pairs};
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
 use super::look::Look;
 use super::theorem::{self, afford, conclusion, size, verdict};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Convention, Result, Value};
-use pairs::{Pair, Pairs};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "imitation",
@@ -276,7 +277,8 @@ impl Family for Imitation {
 
 #[cfg(test)]
 mod tests {
-    use crate::Convention;
+    use grundy_core::Convention;
+
     use crate::testing::{Checker, check_moves_lead_to_losses};
 
     #[test]

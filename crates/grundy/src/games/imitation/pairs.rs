@@ -5,10 +5,11 @@
 //! around ρn, and so on down to small numbers. Each window is held as small offsets from its
 //! centre, and keeps only what the one below determines, so ρ affects the speed but not the result.
 
-use crate::budget::Lease;
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+
 use crate::games::theorem::afford;
-use crate::number::Nat;
-use crate::{Budget, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pairs {

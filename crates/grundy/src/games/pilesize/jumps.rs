@@ -3,14 +3,14 @@
 //! The sizes n − f(n) to n then carry the values 0 to f(n) once each. So g(n) = f(n) where f rises,
 //! and elsewhere g(n) = g(n − f(n) − 1).
 
+use grundy_core::expr::{Formula, Linear};
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Signed;
 
-use crate::expr::{Formula, Linear};
 use crate::games::theorem::{afford, first_passing, size};
-use crate::number::Nat;
-use crate::{Budget, Result};
 
 pub(super) struct Jumps<'a> {
     pub(super) f: &'a Formula,

@@ -3,20 +3,21 @@
 mod jumps;
 mod values;
 
+use grundy_core::expr::{Formula, Linear};
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::Moves;
+use jumps::{Jumps, ceiling, limit};
+
 use super::Game;
 use super::catalogue::{GameInfo, Request};
 use super::family::Options;
 use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::theorem::{self, afford, size};
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::Moves;
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::expr::{Formula, Linear};
-use crate::number::Nat;
-use crate::{Budget, Result};
-use jumps::{Jumps, ceiling, limit};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "pilesize",

@@ -1,11 +1,11 @@
 //! The values for any move function. A heap's value is the least one whose latest occurrence is out
 //! of its reach, which a tree of minimums over the latest occurrences finds in logarithmic time.
 
-use crate::budget::Lease;
-use crate::engine::store::Store;
-use crate::engine::table::Generator;
-use crate::expr::Formula;
-use crate::{Budget, Result};
+use grundy_core::budget::Lease;
+use grundy_core::expr::Formula;
+use grundy_core::{Budget, Result};
+use grundy_engine::heaps::store::Store;
+use grundy_engine::heaps::table::Generator;
 
 pub(super) struct Latest {
     f: Formula,

@@ -4,26 +4,27 @@
 //! [`recognise`] knows become a built-in game. For the others, [`memo`] finds the values, with
 //! [`sweep`] as its fast path, and [`tables`] turns to a graph where play can circle.
 
-mod grid;
-mod lanes;
-mod memo;
-mod operations;
-mod program;
-mod read;
-mod recognise;
-mod sequences;
-mod sets;
-mod sweep;
-mod tables;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod words;
 
 use std::sync::Arc;
 
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::text::{Text, listing};
+use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::table::Table;
+use grundy_engine::ruleset::{Moves, Ruleset};
+use grundy_rules::tables::Tables;
+use grundy_rules::{program, read, recognise};
 use hashbrown::HashSet;
+use program::{Event, GO_ON, Program};
 use pulp::Arch;
+use recognise::Known;
+use words::Part;
 
 use super::Game;
 use super::all_but::AllBut;
@@ -34,19 +35,7 @@ use super::heaps::Heaps;
 use super::look::Look;
 use super::octal::TakeAndBreak;
 use super::subtract::Subtract;
-use crate::budget::Lease;
-use crate::engine::found::Found;
-use crate::engine::kernel::Instructions;
-use crate::engine::ruleset::{Moves, Ruleset};
-use crate::engine::table::Table;
 use crate::explanation::Explanation;
-use crate::number::Nat;
-use crate::text::{Text, listing};
-use crate::{Budget, Convention, Error, Outcome, Result, Value};
-use program::{Event, GO_ON, Program};
-use recognise::Known;
-use tables::Tables;
-use words::Part;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "rules",

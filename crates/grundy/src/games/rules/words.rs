@@ -1,9 +1,9 @@
 //! The words of a position: `17`, `5,7`, `5x100` for copies, `none` and `won`.
 
-use super::program::{Program, State};
-use crate::Result;
-use crate::number::parse;
-use crate::text::Text;
+use grundy_core::Result;
+use grundy_core::number::parse;
+use grundy_core::text::Text;
+use grundy_rules::program::{Program, State, spell};
 
 /// The word for a position with no parts.
 const NONE: &str = "none";
@@ -26,10 +26,6 @@ impl Part {
         let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
         parts.extend((0..count).map(|_| Self::Live(State::from_slice(state), each)));
     }
-}
-
-pub(super) fn spell(state: &[i64]) -> String {
-    state.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
 }
 
 pub(super) fn write(parts: &[Part]) -> Vec<String> {

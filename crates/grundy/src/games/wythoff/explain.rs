@@ -1,12 +1,13 @@
 //! Why two heaps are won or lost: the Beatty sequences, and Silber's rule on Fibonacci digits.
 
+use grundy_core::number::Nat;
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Convention, Result};
+
 use super::pairs::Pairs;
 use crate::explanation::Explanation;
 use crate::games::theorem::conclusion;
 use crate::games::zeckendorf::Fibonacci;
-use crate::number::Nat;
-use crate::text::abridge;
-use crate::{Budget, Convention, Result};
 
 pub(super) fn pair(
     spread: &Nat,

@@ -1,9 +1,9 @@
 //! The values of Wythoff's game. Each row, column and diagonal keeps the set of its values, and a
 //! cell is the least value in none of its three sets.
 
-use crate::budget::Lease;
-use crate::number::Nat;
-use crate::{Budget, Result};
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
 
 /// The values of heaps x and y, for x below `length` and y below `width`.
 #[derive(Default)]

@@ -5,6 +5,14 @@ mod grid;
 mod pairs;
 mod sieve;
 
+use grid::Grid;
+use grundy_core::number::{Nat, parse};
+use grundy_core::text::Text;
+use grundy_core::{Convention, Result, Value};
+use grundy_engine::found::Found;
+use grundy_engine::ruleset::{Moves, Ruleset};
+use pairs::Pairs;
+use sieve::Sieve;
 use smallvec::SmallVec;
 
 use super::catalogue::{GameInfo, Request};
@@ -12,15 +20,7 @@ use super::family::{Context, Description, Family, Options, Query, Step, Traits, 
 use super::look::Look;
 use super::theorem::{self, afford, size, some, verdict};
 use super::{Game, heaps};
-use crate::engine::found::Found;
-use crate::engine::ruleset::{Moves, Ruleset};
 use crate::explanation::Explanation;
-use crate::number::{Nat, parse};
-use crate::text::Text;
-use crate::{Convention, Result, Value};
-use grid::Grid;
-use pairs::Pairs;
-use sieve::Sieve;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "wythoff",
@@ -288,8 +288,10 @@ impl Family for Wythoff {
 
 #[cfg(test)]
 mod tests {
+    use grundy_core::{Budget, Outcome};
+
+    use crate::Solver;
     use crate::testing::{CONVENTIONS, Checker, check_moves_lead_to_losses, position};
-    use crate::{Budget, Outcome, Solver};
 
     #[test]
     fn agrees_with_search() {

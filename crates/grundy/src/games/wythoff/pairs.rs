@@ -3,8 +3,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::number::Nat;
-use crate::{Budget, Convention, Result};
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Result};
 
 pub(super) struct Pairs<'a> {
     spread: &'a Nat,

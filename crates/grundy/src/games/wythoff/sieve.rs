@@ -1,11 +1,12 @@
 //! The outcomes of three or more heaps: each lost position marks all that can move to it.
 
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Result};
+use grundy_engine::found::Found;
+
 use super::{Heaps, occupied, subsets, take};
-use crate::budget::Lease;
-use crate::engine::found::Found;
 use crate::games::theorem::afford;
-use crate::number::Nat;
-use crate::{Budget, Convention, Result};
 
 /// A box of positions, with one axis for each occupied heap.
 pub(super) struct Sieve {

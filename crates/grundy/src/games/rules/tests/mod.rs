@@ -7,12 +7,12 @@ mod sweeping;
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
+use grundy_core::expr::{Dialect, Node, Parser};
+use grundy_rules::grid::{UNKNOWN, WIN};
+use grundy_rules::lanes::{Active, Lanes, Machine, WIDTH};
+use grundy_rules::memo::Memo;
 
-use super::grid::{UNKNOWN, WIN};
-use super::lanes::{Active, Lanes, Machine, WIDTH};
-use super::memo::Memo;
 use super::*;
-use crate::expr::{Dialect, Node, Parser};
 use crate::testing::{CONVENTIONS, Checker, answer, next_positions, position};
 use crate::{Position, Sequence};
 

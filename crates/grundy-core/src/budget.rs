@@ -1,0 +1,273 @@
+//! Limits on long work. The host supplies them, and every long loop polls them.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crate::{Error, ErrorKind, Result};
+
+/// How far a piece of work has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What is being counted, such as `"heaps"` or `"positions"`.
+    pub unit: &'static str,
+    /// How many are done.
+    pub done: u64,
+    /// How many there are to do, if that is known.
+    pub total: Option<u64>,
+}
+
+/// The time, memory and threads that a computation may use, and the means to watch and stop it.
+///
+/// Clones share one deadline and one pool of memory.
+///
+/// ```
+/// # use grundy_core as grundy;
+/// use std::time::Duration;
+/// let budget = grundy::Budget::unlimited().with_time(Duration::from_secs(5)).with_memory(1 << 30);
+/// assert!(budget.check().is_ok());
+/// assert!(budget.with_cancel(|| true).check().is_err());
+/// ```
+#[derive(Clone)]
+pub struct Budget {
+    deadline: Option<(Instant, Duration)>,
+    pool: Arc<Pool>,
+    threads: Option<NonZeroUsize>,
+    cancel: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+    progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+#[derive(Debug)]
+struct Pool {
+    limit: u64,
+    used: AtomicU64,
+}
+
+impl Pool {
+    fn new(limit: u64) -> Arc<Self> {
+        Arc::new(Self { limit, used: AtomicU64::new(0) })
+    }
+}
+
+impl Budget {
+    /// The most threads that any computation starts.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// No limit on time or memory, and all cores.
+    pub fn unlimited() -> Self {
+        Self {
+            deadline: None,
+            pool: Pool::new(u64::MAX),
+            threads: None,
+            cancel: None,
+            progress: None,
+        }
+    }
+
+    /// Ends the work once `limit` has passed, counted from this call.
+    #[must_use]
+    pub fn with_time(mut self, limit: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(limit).map(|end| (end, limit));
+        self
+    }
+
+    /// Keeps the tables within `bytes`.
+    #[must_use]
+    pub fn with_memory(mut self, bytes: u64) -> Self {
+        self.pool = Pool::new(bytes);
+        self
+    }
+
+    /// Uses at most `threads` threads; 0 means one for each core.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = NonZeroUsize::new(threads.min(Self::MAX_THREADS));
+        self
+    }
+
+    /// Ends the work once `cancelled` returns true. It is polled often, from any thread.
+    #[must_use]
+    pub fn with_cancel(mut self, cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.cancel = Some(Arc::new(cancelled));
+        self
+    }
+
+    /// Reports progress to `observer`, from any thread.
+    #[must_use]
+    pub fn with_progress(mut self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(observer));
+        self
+    }
+
+    /// Fails if the time is up or the work was cancelled.
+    pub fn check(&self) -> Result<()> {
+        if self.cancel.as_ref().is_some_and(|cancelled| cancelled()) {
+            return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+        }
+        match self.deadline {
+            Some((end, limit)) if Instant::now() >= end => Err(Error::new(
+                ErrorKind::OutOfTime,
+                format!("the time limit of {limit:?} ran out"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// How many threads the work may use.
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+    }
+
+    /// This budget, cut short at `limit` from now: for work that is welcome only if it is cheap.
+    #[doc(hidden)]
+    pub fn at_most(&self, limit: Duration) -> Self {
+        let short = self.clone().with_time(limit);
+        match (self.deadline, short.deadline) {
+            (Some((own, _)), Some((cut, _))) if cut < own => short,
+            (Some(_), _) => self.clone(),
+            (None, _) => short,
+        }
+    }
+
+    /// This budget, cut short when `share` of the time that is left has passed.
+    #[doc(hidden)]
+    pub fn share(&self, share: f64) -> Self {
+        let now = Instant::now();
+        let cut =
+            |(end, limit): (Instant, _)| (now + end.duration_since(now).mul_f64(share), limit);
+        Self { deadline: self.deadline.map(cut), ..self.clone() }
+    }
+
+    /// This budget without its reports, for work that is one item of a count.
+    #[doc(hidden)]
+    pub fn silent(self) -> Self {
+        Self { progress: None, ..self }
+    }
+
+    /// The bytes that no [`Lease`] holds.
+    #[doc(hidden)]
+    pub fn free_memory(&self) -> u64 {
+        self.pool.limit.saturating_sub(self.pool.used.load(Relaxed))
+    }
+
+    #[doc(hidden)]
+    pub fn report(&self, unit: &'static str, done: u64, total: Option<u64>) {
+        if let Some(observer) = &self.progress {
+            observer(Progress { unit, done, total });
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { budget: self, steps: 0 }
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Budget")
+            .field("time", &self.deadline.map(|(_, limit)| limit))
+            .field("memory", &self.pool.limit)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Polls a budget from a hot loop, reading the clock only now and then.
+pub struct Meter<'a> {
+    budget: &'a Budget,
+    steps: usize,
+}
+
+impl Meter<'_> {
+    /// Counts `steps` units of work, each of a few nanoseconds.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Result<()> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps < 1 << 14 {
+            return Ok(());
+        }
+        self.steps = 0;
+        self.budget.check()
+    }
+}
+
+/// A table's share of the memory limit. Resize it before the table grows; dropping it gives the
+/// share back.
+#[derive(Debug, Default)]
+pub struct Lease {
+    pool: Option<Arc<Pool>>,
+    bytes: u64,
+}
+
+impl Lease {
+    pub fn new(budget: &Budget, bytes: usize) -> Result<Self> {
+        let mut lease = Self::default();
+        lease.resize(budget, bytes)?;
+        Ok(lease)
+    }
+
+    /// Holds `bytes` in all. A table that outlives its budget moves to the new one's pool.
+    pub fn resize(&mut self, budget: &Budget, bytes: usize) -> Result<()> {
+        if !self.pool.as_ref().is_some_and(|pool| Arc::ptr_eq(pool, &budget.pool)) {
+            *self = Self { pool: Some(budget.pool.clone()), bytes: 0 };
+        }
+        let Pool { limit, used } = &*budget.pool;
+        let bytes = bytes as u64;
+        // No allocation can pass isize::MAX, so even an unlimited budget refuses that.
+        let room = (*limit).min(isize::MAX as u64);
+        used.fetch_update(Relaxed, Relaxed, |used| {
+            (used - self.bytes).checked_add(bytes).filter(|&total| total <= room)
+        })
+        .map_err(|_| out_of_memory(*limit))?;
+        self.bytes = bytes;
+        Ok(())
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Some(pool) = &self.pool {
+            pool.used.fetch_sub(self.bytes, Relaxed);
+        }
+    }
+}
+
+/// The error for work that does not fit in `limit` bytes, or with `u64::MAX` in the machine.
+pub fn out_of_memory(limit: u64) -> Error {
+    let size = match limit {
+        u64::MAX => return Error::new(ErrorKind::OutOfMemory, "the machine has too little memory"),
+        0x4000_0000.. => format!("{:.1} GiB", limit as f64 / f64::from(1 << 30)),
+        0x10_0000.. => format!("{} MiB", limit >> 20),
+        _ => format!("{limit} bytes"),
+    };
+    Error::new(ErrorKind::OutOfMemory, format!("the memory limit of {size} is too small"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leases_share_one_pool_and_give_back() {
+        let budget = Budget::unlimited().with_memory(100);
+        let mut first = Lease::new(&budget, 60).unwrap();
+        assert_eq!(Lease::new(&budget.clone(), 50).unwrap_err().kind(), ErrorKind::OutOfMemory);
+        first.resize(&budget, 40).unwrap();
+        assert!(Lease::new(&budget, 50).is_ok());
+        first.resize(&Budget::unlimited(), 500).unwrap();
+        assert_eq!(budget.free_memory(), 100);
+    }
+
+    #[test]
+    fn a_short_budget_never_outlasts_its_parent() {
+        let spent = Budget::unlimited().with_time(Duration::ZERO);
+        let error = spent.at_most(Duration::from_secs(60)).check().unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfTime);
+        assert!(Budget::unlimited().at_most(Duration::ZERO).check().is_err());
+    }
+}

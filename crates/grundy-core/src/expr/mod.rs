@@ -1,0 +1,251 @@
+//! Integer expressions, with Python's operators and precedence.
+//!
+//! A [`Parser`] turns text into an [`Expr`], and can be driven token by token for the clauses
+//! around it. Names are bound afterwards, since a loop's variable is used before it is declared.
+
+mod big;
+mod formula;
+mod lex;
+mod parse;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod word;
+
+use std::ops::Range;
+
+pub use formula::Formula;
+pub use lex::{Dialect, Kind};
+use num_bigint::BigInt;
+pub use parse::Parser;
+pub use shape::Linear;
+
+use crate::Result;
+
+/// A syntax tree. It is at most [`Parser::MAX_HEIGHT`] high, so recursion over it is safe.
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub node: Node,
+    /// Its bytes in the text that was parsed.
+    pub span: Range<usize>,
+    height: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    /// A literal, and the same as a machine word if it fits.
+    Number(BigInt, Option<i64>),
+    /// A name that [`Expr::bind`] has yet to replace.
+    Name(Box<str>),
+    /// An index into the values that the expression is evaluated with.
+    Variable(usize),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    /// `a < b <= c`: 1 if every link holds, and otherwise 0. It stops at the first that fails.
+    Compare(Box<Expr>, Vec<(Comparison, Expr)>),
+    /// The first operand if it is 0, and otherwise the second.
+    And(Box<[Expr; 2]>),
+    /// The first operand unless it is 0, and otherwise the second.
+    Or(Box<[Expr; 2]>),
+    /// The condition, the result if it is not 0, and the result if it is.
+    If(Box<[Expr; 3]>),
+    Call(Function, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unary {
+    Negate,
+    Invert,
+    Not,
+}
+
+/// Division rounds down, and a remainder has the sign of the divisor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Min,
+    Max,
+    Abs,
+    Gcd,
+    Lcm,
+    Isqrt,
+    /// `iroot(n, k)`: the k-th root, rounded down.
+    Iroot,
+    /// `ilog(n, base)`: the logarithm, rounded down. The base is 2 if it is left out.
+    Ilog,
+    Popcount,
+    IsPrime,
+    IsSquare,
+}
+
+/// Why an operation has no result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The result is too large for the kind of integer in use.
+    Overflow,
+    /// An operand is out of range. The words complete a sentence about the expression.
+    Undefined(&'static str),
+}
+
+impl Comparison {
+    #[inline]
+    pub fn holds<T: Ord>(self, a: &T, b: &T) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::Unequal => a != b,
+            Self::Less => a < b,
+            Self::AtMost => a <= b,
+            Self::Greater => a > b,
+            Self::AtLeast => a >= b,
+        }
+    }
+}
+
+impl Node {
+    pub fn number(number: impl Into<BigInt>) -> Self {
+        let number = number.into();
+        let word = i64::try_from(&number).ok();
+        Self::Number(number, word)
+    }
+}
+
+impl Expr {
+    pub fn new(node: Node, span: Range<usize>) -> Self {
+        let mut expr = Self { node, span, height: 1 };
+        expr.height += expr.operands().map(|operand| operand.height).max().unwrap_or(0);
+        expr
+    }
+
+    /// The expressions directly inside this one.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = &Self> {
+        let (direct, links): (&[Self], &[(Comparison, Self)]) = match &self.node {
+            Node::Number(..) | Node::Name(_) | Node::Variable(_) => (&[], &[]),
+            Node::Unary(_, operand) => (std::slice::from_ref(operand), &[]),
+            Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&**pair, &[]),
+            Node::Compare(first, links) => (std::slice::from_ref(first), links),
+            Node::If(parts) => (&**parts, &[]),
+            Node::Call(_, arguments) => (arguments, &[]),
+        };
+        direct.iter().chain(links.iter().map(|(_, operand)| operand))
+    }
+
+    fn operands_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+        let (direct, links): (&mut [Self], &mut [(Comparison, Self)]) = match &mut self.node {
+            Node::Number(..) | Node::Name(_) | Node::Variable(_) => (&mut [], &mut []),
+            Node::Unary(_, operand) => (std::slice::from_mut(operand), &mut []),
+            Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&mut **pair, &mut []),
+            Node::Compare(first, links) => (std::slice::from_mut(first), links),
+            Node::If(parts) => (&mut **parts, &mut []),
+            Node::Call(_, arguments) => (arguments, &mut []),
+        };
+        direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand))
+    }
+
+    /// Replaces each part that has no variable by its value in 64 bits, if it has one.
+    pub fn fold(&mut self) {
+        self.operands_mut().for_each(Self::fold);
+        if !matches!(self.node, Node::Variable(_))
+            && self.operands().all(|operand| matches!(operand.node, Node::Number(..)))
+            && let Ok(value) = self.evaluate::<i64>(&[])
+        {
+            self.node = Node::number(value);
+        }
+    }
+
+    /// Replaces each name by the variable or number that `meaning` gives for it and its span.
+    pub fn bind(
+        &mut self,
+        meaning: &mut impl FnMut(&str, Range<usize>) -> Result<Node>,
+    ) -> Result<()> {
+        if let Node::Name(name) = &self.node {
+            self.node = meaning(name, self.span.clone())?;
+        }
+        self.operands_mut().try_for_each(|operand| operand.bind(meaning))
+    }
+
+    /// The value of a bound expression. A fault comes with the part that caused it.
+    pub fn evaluate<I: Integer>(&self, variables: &[I]) -> Result<I, (Fault, &Self)> {
+        let here = |fault| (fault, self);
+        match &self.node {
+            Node::Number(big, word) => I::literal(big, *word).map_err(here),
+            Node::Name(_) => Err(here(Fault::Undefined("has no value"))),
+            Node::Variable(index) => Ok(variables[*index].clone()),
+            Node::Unary(operator, a) => I::unary(*operator, a.evaluate(variables)?).map_err(here),
+            Node::Binary(operator, pair) => {
+                let (a, b) = (pair[0].evaluate(variables)?, pair[1].evaluate(variables)?);
+                I::binary(*operator, a, b).map_err(here)
+            }
+            Node::Compare(first, links) => {
+                let mut left = first.evaluate(variables)?;
+                for (comparison, right) in links {
+                    let right = right.evaluate(variables)?;
+                    if !comparison.holds(&left, &right) {
+                        return Ok(I::zero());
+                    }
+                    left = right;
+                }
+                Ok(I::one())
+            }
+            Node::And(pair) | Node::Or(pair) => match pair[0].evaluate(variables)? {
+                first if first.is_zero() == matches!(self.node, Node::And(_)) => Ok(first),
+                _ => pair[1].evaluate(variables),
+            },
+            Node::If(parts) => {
+                let fails = parts[0].evaluate(variables)?.is_zero();
+                parts[1 + usize::from(fails)].evaluate(variables)
+            }
+            Node::Call(function, arguments) => {
+                let first = arguments[0].evaluate(variables)?;
+                if arguments.len() == 1 {
+                    return I::call(*function, first, I::zero()).map_err(here);
+                }
+                arguments[1..].iter().try_fold(first, |a, b| {
+                    I::call(*function, a, b.evaluate(variables)?).map_err(here)
+                })
+            }
+        }
+    }
+}
+
+/// What expressions are evaluated on: a checked `i64`, or a `BigInt` of limited size.
+pub trait Integer: Clone + Ord + num_traits::Zero + num_traits::One {
+    fn literal(big: &BigInt, word: Option<i64>) -> Result<Self, Fault>;
+    fn unary(operator: Unary, a: Self) -> Result<Self, Fault>;
+    fn binary(operator: Binary, a: Self, b: Self) -> Result<Self, Fault>;
+    /// A function of one argument ignores `b`, and one of many is applied from left to right.
+    fn call(function: Function, a: Self, b: Self) -> Result<Self, Fault>;
+}
+
+impl Fault {
+    const DIVISION: Self = Self::Undefined("divides by zero");
+    const EXPONENT: Self = Self::Undefined("has a negative exponent");
+    const SHIFT: Self = Self::Undefined("shifts by a negative amount");
+    const ROOT: Self = Self::Undefined("takes the root of a negative number");
+    const DEGREE: Self = Self::Undefined("takes a root of degree below 1");
+    const LOGARITHM: Self = Self::Undefined("takes the logarithm of a number below 1");
+    const BASE: Self = Self::Undefined("takes a logarithm to a base below 2");
+}

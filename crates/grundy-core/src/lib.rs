@@ -1,0 +1,15 @@
+//! What every part of grundy shares: numbers, expressions, budgets and errors.
+//!
+//! Programs should depend on `grundy`, which re-exports the types that are promised to last.
+
+pub mod budget;
+mod calc;
+mod error;
+pub mod expr;
+pub mod number;
+pub mod text;
+
+pub use budget::{Budget, Progress};
+pub use calc::calc;
+pub use error::{Error, ErrorKind, Result, Span};
+pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};

@@ -1,0 +1,217 @@
+//! Ordinals in Cantor normal form: the heaps and values of transfinite Nim.
+
+mod read;
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub use read::{is_ordinal, ordinal};
+
+use super::Nat;
+use crate::Error;
+use crate::text::Text;
+
+/// An ordinal built from naturals, `w`, the epsilon numbers `e0`, `e1`, ... and the initial
+/// ordinals `w1`, `w2`, ... It prints in Cantor normal form.
+///
+/// ```
+/// # use grundy_core as grundy;
+/// use grundy::Ordinal;
+/// let (a, b): (Ordinal, Ordinal) = ("1+w*2+w".parse()?, "w^2+w+5".parse()?);
+/// assert!(a < b);
+/// assert_eq!(a.to_string(), "w*3");
+/// assert_eq!(a.nim_sum(&b).to_string(), "w^2+w*2+5");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Ordinal(Arc<[Term]>);
+
+/// w^exponent · coefficient. Exponents fall from term to term, and no coefficient is 0.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Term {
+    exponent: Exponent,
+    coefficient: Nat,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Exponent {
+    /// An ordinal A with w^A = A, at which recursion stops.
+    Atom(Atom),
+    /// Never an atom alone.
+    Other(Ordinal),
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Atom {
+    Epsilon(Nat),
+    Initial(Nat),
+}
+
+impl Ord for Exponent {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Atom(a), Self::Atom(b)) => a.cmp(b),
+            (Self::Other(a), Self::Other(b)) => a.cmp(b),
+            (Self::Other(_), Self::Atom(_)) => other.cmp(self).reverse(),
+            // Whatever starts with the atom's own term, and is not the atom, is more.
+            (Self::Atom(_), Self::Other(b)) => match b.0.first() {
+                Some(first) => self.cmp(&first.exponent).then(Ordering::Less),
+                None => Ordering::Greater,
+            },
+        }
+    }
+}
+
+impl PartialOrd for Exponent {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl From<Ordinal> for Exponent {
+    fn from(ordinal: Ordinal) -> Self {
+        match &*ordinal.0 {
+            [Term { exponent: atom @ Self::Atom(_), coefficient }] if *coefficient == 1 => {
+                atom.clone()
+            }
+            _ => Self::Other(ordinal),
+        }
+    }
+}
+
+impl Ordinal {
+    fn term(exponent: Exponent, coefficient: Nat) -> Self {
+        Self(
+            (!coefficient.is_zero())
+                .then_some(Term { exponent, coefficient })
+                .into_iter()
+                .collect(),
+        )
+    }
+
+    #[doc(hidden)]
+    pub fn natural(number: Nat) -> Self {
+        Self::term(Self::default().into(), number)
+    }
+
+    /// This ordinal as a natural number, if it is finite.
+    #[doc(hidden)]
+    pub fn finite(&self) -> Option<Nat> {
+        match self.0.first() {
+            None => Some(Nat::ZERO),
+            Some(Term { exponent: Exponent::Other(zero), coefficient }) if zero.0.is_empty() => {
+                Some(coefficient.clone())
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The nim sum: the xor of the coefficients of each power of `w`.
+    #[must_use]
+    pub fn nim_sum(&self, other: &Self) -> Self {
+        let mut all: Vec<&Term> = self.0.iter().chain(other.0.iter()).collect();
+        all.sort_by(|a, b| b.exponent.cmp(&a.exponent));
+        let terms = all.chunk_by(|a, b| a.exponent == b.exponent).map(|like| Term {
+            exponent: like[0].exponent.clone(),
+            coefficient: like.iter().fold(Nat::ZERO, |sum, term| sum ^ &term.coefficient),
+        });
+        Self(terms.filter(|term| !term.coefficient.is_zero()).collect())
+    }
+
+    /// The distinct powers of two that add up to this ordinal, largest first.
+    #[doc(hidden)]
+    pub fn powers_of_two(&self) -> impl Iterator<Item = Self> {
+        self.0.iter().flat_map(|Term { exponent, coefficient }| {
+            let places = (0..coefficient.bits()).rev().filter(|&place| coefficient.bit(place));
+            places.map(|place| Self::term(exponent.clone(), &Nat::ONE << place))
+        })
+    }
+
+    /// Whether `power`, one of [`Ordinal::powers_of_two`] of any ordinal, is among this one's.
+    #[doc(hidden)]
+    pub fn holds(&self, power: &Self) -> bool {
+        power.0.iter().all(|bit| {
+            self.0.iter().any(|term| {
+                term.exponent == bit.exponent && !(&term.coefficient & &bit.coefficient).is_zero()
+            })
+        })
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.exponent {
+            Exponent::Atom(Atom::Epsilon(index)) => write!(f, "e{index}")?,
+            Exponent::Atom(Atom::Initial(index)) => write!(f, "w{index}")?,
+            Exponent::Other(exponent) => match exponent.to_string().as_str() {
+                "0" => return write!(f, "{}", self.coefficient),
+                "1" => f.write_str("w")?,
+                plain if plain == "w" || exponent.finite().is_some() => write!(f, "w^{plain}")?,
+                compound => write!(f, "w^({compound})")?,
+            },
+        }
+        if self.coefficient == 1 { Ok(()) } else { write!(f, "*{}", self.coefficient) }
+    }
+}
+
+impl fmt::Display for Ordinal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let terms: Vec<String> = self.0.iter().map(Term::to_string).collect();
+        f.pad(&if terms.is_empty() { "0".to_owned() } else { terms.join("+") })
+    }
+}
+
+impl fmt::Debug for Ordinal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Ordinal({self})")
+    }
+}
+
+impl FromStr for Ordinal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        ordinal(Text::new(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Ordinal {
+        text.parse().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    #[test]
+    fn sums_reach_normal_form() {
+        for (text, normal) in [
+            ("1+w", "w"),
+            ("w+w", "w*2"),
+            ("e0+w1", "w1"),
+            ("w^e0", "e0"),
+            ("w^(w^e0)*2", "e0*2"),
+            ("ω^ω^ω+ε0*0+ω^1*10^3+1e2", "w^(w^w)+w*1000+100"),
+            ("w^0*7+W^(1+w)", "w^w"),
+            ("ω_1+w0", "w1+w"),
+        ] {
+            assert_eq!(read(text).to_string(), normal, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_chain_is_in_order_and_prints_as_read() {
+        let chain = "0 9 w w+1 w*2 w^2 w^w w^(w+1) w^(w^w) e0 e0+1 e0*2 w^(e0+1) w^(e0*2) \
+                     w^(w^(e0+1)) e1 e10 w1 w1+e3 w^(w1+e0) w2";
+        let ordinals: Vec<Ordinal> = chain.split(' ').map(read).collect();
+        for (i, (a, text)) in ordinals.iter().zip(chain.split(' ')).enumerate() {
+            assert_eq!(a.to_string(), text);
+            for (j, b) in ordinals.iter().enumerate() {
+                assert_eq!(a.cmp(b), i.cmp(&j), "{a} against {b}");
+                assert_eq!(a.nim_sum(b).nim_sum(b), *a);
+            }
+        }
+    }
+}

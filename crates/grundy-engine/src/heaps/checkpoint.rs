@@ -1,0 +1,219 @@
+//! A crash-safe file of computed values.
+//!
+//! The file only ever grows at its end, so a save costs the new values and nothing more. All
+//! numbers are little-endian, and every checksum is a CRC-32.
+//!
+//! ```text
+//! header   "grundy checkpoint\n"  version: u32  length: u32  the game's name  checksum: u32
+//! record   first heap: u64  count: u32  bytes a value: u32  checksum of those: u32
+//!          the values  checksum of the values: u32
+//! ```
+//!
+//! A crash or a full disk can only leave the last record short, and that record is dropped. A
+//! piece that is all there but fails its checksum is damage, and the file is refused.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use grundy_core::text::abridge;
+use grundy_core::{Budget, Error, ErrorKind, Result};
+
+use super::store::Store;
+
+const MAGIC: &[u8] = b"grundy checkpoint\n";
+const VERSION: u32 = 1;
+const RECORD_VALUES: usize = 1 << 20;
+const INTERVAL: Duration = Duration::from_secs(1);
+
+/// An open checkpoint. It holds the file's lock, which the system frees when the process ends.
+pub struct Checkpoint {
+    file: File,
+    path: PathBuf,
+    /// How many values the file holds, and the offset at which their records end.
+    saved: usize,
+    end: u64,
+    last_save: Instant,
+}
+
+impl Checkpoint {
+    /// Opens or creates the checkpoint of `game`, and returns the values in it.
+    pub fn open(path: &Path, game: &str, budget: &Budget) -> Result<(Self, Store)> {
+        let io_error = |cause| Error::io(path.display(), cause);
+        let mut options = OpenOptions::new();
+        let file = options
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)
+            .map_err(io_error)?;
+        let mut checkpoint =
+            Self { file, path: path.to_owned(), saved: 0, end: 0, last_save: Instant::now() };
+        if !checkpoint.file.metadata().map_err(io_error)?.is_file() {
+            return Err(checkpoint.refuse(ErrorKind::Input, "is not a regular file"));
+        }
+        match checkpoint.file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                return Err(checkpoint.refuse(ErrorKind::Io, "is in use by another run"));
+            }
+            Err(TryLockError::Error(cause)) => return Err(io_error(cause)),
+        }
+        let mut reader = BufReader::new(checkpoint.file.try_clone().map_err(io_error)?);
+        let mut values = Store::default();
+        if checkpoint.read_header(&mut reader, game)? {
+            while checkpoint.read_record(&mut reader, &mut values, budget)? {}
+        } else {
+            checkpoint.append(&header(game)).map_err(io_error)?;
+        }
+        Ok((checkpoint, values))
+    }
+
+    fn refuse(&self, kind: ErrorKind, reason: &str) -> Error {
+        Error::new(kind, format!("the checkpoint {} {reason}", self.path.display()))
+            .with_hint("the file was left untouched; name another one to start afresh")
+    }
+
+    fn damaged(&self) -> Error {
+        self.refuse(
+            ErrorKind::Io,
+            &format!("is damaged: the piece at byte {} fails its check", self.end),
+        )
+    }
+
+    /// Up to `len` bytes; fewer only at the end of the file.
+    fn read(&self, reader: &mut impl Read, len: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = reader.take(len as u64).read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(|cause| Error::io(self.path.display(), cause))
+    }
+
+    /// False if the file is new, or its creation was cut short.
+    fn read_header(&mut self, reader: &mut impl Read, game: &str) -> Result<bool> {
+        let mut found = self.read(reader, MAGIC.len() + 8)?;
+        if found.len() == MAGIC.len() + 8 && found.starts_with(MAGIC) {
+            let version = u32_at(&found, MAGIC.len());
+            if version != VERSION {
+                let reason = format!(
+                    "has format version {version}, and this program reads version {VERSION}"
+                );
+                return Err(self.refuse(ErrorKind::Input, &reason));
+            }
+            found.extend(self.read(reader, u32_at(&found, MAGIC.len() + 4) as usize + 4)?);
+        }
+        let expected = header(game);
+        if expected.starts_with(&found) {
+            let whole = found.len() == expected.len();
+            self.end = if whole { found.len() as u64 } else { 0 };
+            return Ok(whole);
+        }
+        if !found.starts_with(MAGIC) {
+            return Err(self.refuse(ErrorKind::Input, "is some other kind of file, or is damaged"));
+        }
+        let other = unseal(&found)
+            .and_then(|body| body.get(MAGIC.len() + 8..))
+            .ok_or_else(|| self.damaged())?;
+        let other = abridge(&String::from_utf8_lossy(other));
+        Err(self.refuse(
+            ErrorKind::Input,
+            &format!("belongs to the game {other}, not {}", abridge(game)),
+        ))
+    }
+
+    /// False at the end of the file, or at a last record that was cut short.
+    fn read_record(
+        &mut self,
+        reader: &mut impl io::BufRead,
+        values: &mut Store,
+        budget: &Budget,
+    ) -> Result<bool> {
+        budget.check()?;
+        let head = self.read(reader, 20)?;
+        if head.len() < 20 {
+            return Ok(false);
+        }
+        // After a power cut, a file system may show the unwritten end of a file as zeros.
+        if head == [0; 20] && reader.bytes().all(|byte| matches!(byte, Ok(0))) {
+            return Ok(false);
+        }
+        let (count, width) = (u32_at(&head, 8) as usize, u32_at(&head, 12) as usize);
+        let follows = head[..8] == (self.saved as u64).to_le_bytes();
+        if unseal(&head).is_none()
+            || !follows
+            || count > RECORD_VALUES
+            || ![1, 2, 4].contains(&width)
+        {
+            return Err(self.damaged());
+        }
+        let body = self.read(reader, count * width + 4)?;
+        if body.len() < count * width + 4 {
+            return Ok(false);
+        }
+        for cell in unseal(&body).ok_or_else(|| self.damaged())?.chunks_exact(width) {
+            values
+                .push(cell.iter().rfold(0, |value, &byte| value << 8 | u32::from(byte)), budget)?;
+        }
+        self.saved += count;
+        self.end += (head.len() + body.len()) as u64;
+        Ok(true)
+    }
+
+    pub(crate) fn is_due(&self) -> bool {
+        self.last_save.elapsed() >= INTERVAL
+    }
+
+    /// Appends the values that the file lacks, and waits until they are on the disk.
+    pub fn save(&mut self, values: &Store) -> Result<()> {
+        while self.saved < values.len() {
+            let (count, width) = ((values.len() - self.saved).min(RECORD_VALUES), values.width());
+            let mut head = (self.saved as u64).to_le_bytes().to_vec();
+            head.extend((count as u32).to_le_bytes());
+            head.extend((width as u32).to_le_bytes());
+            let heaps = self.saved..self.saved + count;
+            let body =
+                heaps.flat_map(|heap| values.get(heap).to_le_bytes().into_iter().take(width));
+            self.append(&[seal(head), seal(body.collect())].concat()).map_err(|cause| {
+                Error::io(self.path.display(), cause).with_hint(format!(
+                    "the checkpoint still holds {} heaps; make room and run the same command again",
+                    self.saved
+                ))
+            })?;
+            self.saved += count;
+        }
+        self.last_save = Instant::now();
+        Ok(())
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.file.set_len(self.end)?;
+        self.file.seek(SeekFrom::Start(self.end))?;
+        self.file.write_all(bytes)?;
+        self.file.sync_data()?;
+        self.end += bytes.len() as u64;
+        Ok(())
+    }
+}
+
+fn header(game: &str) -> Vec<u8> {
+    seal(
+        [MAGIC, &VERSION.to_le_bytes(), &(game.len() as u32).to_le_bytes(), game.as_bytes()]
+            .concat(),
+    )
+}
+
+fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The bytes before a trailing checksum, if they match it.
+fn unseal(bytes: &[u8]) -> Option<&[u8]> {
+    let (body, checksum) = bytes.split_last_chunk()?;
+    (crc32fast::hash(body) == u32::from_le_bytes(*checksum)).then_some(body)
+}
+
+fn u32_at(bytes: &[u8], at: usize) -> u32 {
+    u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
+}

@@ -1,0 +1,197 @@
+//! Take-and-break codes, and the generator that suits each.
+
+use std::fmt;
+
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+
+use super::all_but::AllBut;
+use super::kernel::{Instructions, Kernel, Takes};
+use super::period::{self, Bounds, Period};
+use super::store::Store;
+use super::table::{Generator, Table};
+use super::wide::Wide;
+
+/// Digit k says what taking k counters may leave: bit i allows exactly i non-empty heaps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Code {
+    /// Digits 0, 1, ...; never empty.
+    digits: Vec<u8>,
+    /// The digits that then repeat for ever; empty for a finite code.
+    cycle: Vec<u8>,
+}
+
+impl Code {
+    /// `digits` starts with the digit for taking nothing, which must leave at least two heaps.
+    pub fn new(mut digits: Vec<u8>, mut cycle: Vec<u8>) -> Self {
+        if cycle.iter().all(|&digit| digit == 0) {
+            cycle.clear();
+            while digits.len() > 1 && digits.last() == Some(&0) {
+                digits.pop();
+            }
+        }
+        Self { digits, cycle }
+    }
+
+    pub fn digit(&self, take: usize) -> u8 {
+        match take.checked_sub(self.digits.len()) {
+            None => self.digits[take],
+            Some(_) if self.cycle.is_empty() => 0,
+            Some(past) => self.cycle[past % self.cycle.len()],
+        }
+    }
+
+    /// The digit for an amount of any size.
+    pub fn digit_at(&self, take: &Nat) -> u8 {
+        match (take.checked_sub(&self.digits.len().into()), self.cycle.len()) {
+            (None, _) => self.digit(take.at_most(usize::MAX)),
+            (Some(_), 0) => 0,
+            (Some(past), length) => self.cycle[(past % length as u64).at_most(length)],
+        }
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.cycle.is_empty()
+    }
+
+    /// The place of the last digit before any that repeat.
+    pub fn longest_take(&self) -> usize {
+        self.digits.len() - 1
+    }
+
+    pub(crate) fn cycle_len(&self) -> usize {
+        self.cycle.len()
+    }
+
+    /// The most that can be taken from `heap` counters.
+    pub fn most_from(&self, heap: usize) -> usize {
+        if self.is_finite() { heap.min(self.longest_take()) } else { heap }
+    }
+
+    /// Each digit that applies to `heap`, with the counters that its move leaves.
+    pub fn digits_at<'a>(&'a self, heap: &'a Nat) -> impl Iterator<Item = (u8, Nat)> + 'a {
+        let takes = 0..=self.most_from(heap.at_most(usize::MAX));
+        takes
+            .map(move |take| (self.digit(take), heap - take as u64))
+            .filter(|&(digit, _)| digit != 0)
+    }
+
+    /// The most heaps that one move leaves, but at least 1.
+    pub fn parts(&self) -> usize {
+        self.digits.iter().chain(&self.cycle).fold(2, |all, digit| all | digit).ilog2() as usize
+    }
+
+    /// Whether every move takes counters from a heap, whatever that leaves of it.
+    pub fn is_subtraction(&self) -> bool {
+        self.digits.iter().chain(&self.cycle).all(|digit| matches!(digit, 0 | 3))
+    }
+
+    /// The amounts that may not be taken, if they are finitely many and nothing else is special.
+    pub fn exceptions(&self) -> Option<Vec<usize>> {
+        let endless = self.is_subtraction() && !self.is_finite() && !self.cycle.contains(&0);
+        endless.then(|| (1..self.digits.len()).filter(|&take| self.digits[take] == 0).collect())
+    }
+
+    /// The rules in the vector kernel's form, if it can run them.
+    pub fn takes(&self) -> Option<Takes> {
+        let with =
+            |bit: u8| (0..self.digits.len()).filter(|&take| self.digits[take] & bit != 0).collect();
+        (self.is_finite() && self.parts() <= 2).then(|| Takes {
+            whole: with(1),
+            shrink: with(2),
+            split: with(4),
+            unequal: false,
+        })
+    }
+
+    /// Visits every option of `heap`, as its parts in ascending order.
+    pub fn each_option(
+        &self,
+        heap: usize,
+        mut visit: impl FnMut(&[usize]) -> Result<()>,
+    ) -> Result<()> {
+        for take in 0..=self.most_from(heap) {
+            let (digit, rest) = (self.digit(take), heap - take);
+            if digit & 1 != 0 && rest == 0 {
+                visit(&[])?;
+            }
+            if digit & 2 != 0 && rest > 0 {
+                visit(&[rest])?;
+            }
+            if digit & 4 != 0 {
+                (1..=rest / 2).try_for_each(|a| visit(&[a, rest - a]))?;
+            }
+            if digit & 8 != 0 {
+                for a in 1..=rest / 3 {
+                    (a..=(rest - a) / 2).try_for_each(|b| visit(&[a, b, rest - a - b]))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.is_finite().then(|| Bounds {
+            take: self.longest_take(),
+            parts: self.parts(),
+            first: 1,
+        })
+    }
+
+    pub fn table(&self, instructions: Instructions) -> Table {
+        match (self.takes(), self.exceptions()) {
+            (Some(takes), _) => Table::new(Octal::new(takes, self.bounds(), instructions)),
+            (_, Some(exceptions)) => Table::new(AllBut::new(exceptions)),
+            _ => Table::new(Wide::new(self.clone())),
+        }
+    }
+}
+
+/// Whether `digit` allows leaving `rest` counters unsplit.
+pub fn leaves_whole(digit: u8, rest: &Nat) -> bool {
+    digit & if rest.is_zero() { 1 } else { 2 } != 0
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let hex =
+            |digits: &[u8]| digits.iter().map(|digit| format!("{digit:X}")).collect::<String>();
+        write!(f, "{:X}.{}", self.digits[0], hex(&self.digits[1..]))?;
+        match (self.is_finite(), self.digits.len()) {
+            (false, _) => write!(f, "[{}]", hex(&self.cycle)),
+            (true, 1) => f.write_str("0"),
+            (true, _) => Ok(()),
+        }
+    }
+}
+
+/// The vector kernel, with the periodicity theorem where it applies.
+pub struct Octal {
+    kernel: Kernel,
+    takes: Takes,
+    bounds: Option<Bounds>,
+}
+
+impl Octal {
+    pub fn new(takes: Takes, bounds: Option<Bounds>, instructions: Instructions) -> Self {
+        Self { kernel: Kernel::with_instructions(takes.clone(), instructions), takes, bounds }
+    }
+}
+
+impl Generator for Octal {
+    fn extend(&mut self, values: &mut Store, len: usize, budget: &Budget) -> Result<()> {
+        self.kernel.extend(values, len, budget)
+    }
+
+    fn has_period_test(&self) -> bool {
+        self.bounds.is_some()
+    }
+
+    fn prove(&mut self, values: &Store, _: &Budget) -> Result<Option<Period>> {
+        Ok(self.bounds.and_then(|bounds| period::prove(values, bounds)))
+    }
+
+    fn kernel(&self) -> Option<(&Takes, &'static str)> {
+        Some((&self.takes, self.kernel.instruction_set()))
+    }
+}

@@ -1,0 +1,12 @@
+//! The values of single heaps: tables, the vector kernel and proofs of periods.
+
+pub mod all_but;
+pub mod checkpoint;
+pub mod code;
+pub mod kernel;
+pub mod period;
+pub mod splits;
+pub mod store;
+pub mod subtraction;
+pub mod table;
+pub mod wide;

@@ -1,0 +1,4 @@
+//! Misère theory: the genus and quotients.
+
+pub mod genus;
+pub mod quotient;
