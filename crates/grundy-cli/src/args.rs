@@ -20,6 +20,9 @@ pub struct Limits {
     /// A memory limit such as 500M or 2G [default: half the machine's; in serve, 256M a request]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
+    /// Say on standard error which methods are tried, and why any is passed over
+    #[arg(long, short)]
+    pub verbose: bool,
 }
 
 /// A game and a position of it.

@@ -1,6 +1,6 @@
 //! The budget of one command: its limits, Ctrl-C, and the progress bar.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write as _};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -40,10 +40,11 @@ impl Limits {
     }
 
     fn limits(&self, default_time: Duration) -> Budget {
-        Budget::unlimited()
+        let budget = Budget::unlimited()
             .with_time(self.time.unwrap_or(default_time))
             .with_memory(self.memory())
-            .with_threads(self.threads.map_or(0, usize::from))
+            .with_threads(self.threads.map_or(0, usize::from));
+        if self.verbose { budget.with_log(log) } else { budget }
     }
 
     fn budget(&self, default_time: Duration) -> Budget {
@@ -55,6 +56,12 @@ impl Limits {
             false => budget,
         }
     }
+}
+
+fn log(line: &str) {
+    hide_progress();
+    // A closed pipe must not end the work. The stream drops any escape codes in a game's name.
+    let _ = writeln!(anstream::StripStream::new(std::io::stderr()), "{line}");
 }
 
 fn half_the_memory() -> u64 {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::{Error, ErrorKind, Result};
 
@@ -34,11 +34,44 @@ pub struct Progress {
 /// ```
 #[derive(Clone)]
 pub struct Budget {
-    deadline: Option<(Instant, Duration)>,
+    clock: Option<Clock>,
+    deadline: Option<Deadline>,
+    allowance: Option<Arc<Allowance>>,
     pool: Arc<Pool>,
     threads: Option<NonZeroUsize>,
     cancel: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    log: Option<Arc<Log>>,
+}
+
+/// The time since any fixed moment.
+type Clock = Arc<dyn Fn() -> Duration + Send + Sync>;
+type Log = dyn Fn(&str) + Send + Sync;
+
+#[derive(Clone, Copy)]
+struct Deadline {
+    /// As the clock will read then.
+    end: Duration,
+    /// The limit that the user set.
+    limit: Duration,
+}
+
+/// The steps of work that one turn may take. They count against any enclosing turn too.
+struct Allowance {
+    limit: u64,
+    used: AtomicU64,
+    outer: Option<Arc<Allowance>>,
+}
+
+#[cfg(feature = "clock")]
+fn system_clock() -> Option<Clock> {
+    let start = std::time::Instant::now();
+    Some(Arc::new(move || start.elapsed()))
+}
+
+#[cfg(not(feature = "clock"))]
+fn system_clock() -> Option<Clock> {
+    None
 }
 
 #[derive(Debug)]
@@ -57,21 +90,39 @@ impl Budget {
     /// The most threads that any computation starts.
     pub const MAX_THREADS: usize = 1024;
 
+    /// About how many steps of work one core does in a second.
+    #[doc(hidden)]
+    pub const STEPS_A_SECOND: u64 = 1 << 28;
+
     /// No limit on time or memory, and all cores.
     pub fn unlimited() -> Self {
         Self {
+            clock: system_clock(),
             deadline: None,
+            allowance: None,
             pool: Pool::new(u64::MAX),
             threads: None,
             cancel: None,
             progress: None,
+            log: None,
+        }
+    }
+
+    /// Reads the time from `now`, which gives the time since any fixed moment. A host needs this
+    /// only if the `clock` feature is off, where a time limit has no effect without it.
+    #[must_use]
+    pub fn with_clock(mut self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
+        self.clock = Some(Arc::new(now));
+        match self.deadline {
+            Some(Deadline { limit, .. }) => self.with_time(limit),
+            None => self,
         }
     }
 
     /// Ends the work once `limit` has passed, counted from this call.
     #[must_use]
     pub fn with_time(mut self, limit: Duration) -> Self {
-        self.deadline = Instant::now().checked_add(limit).map(|end| (end, limit));
+        self.deadline = self.now().checked_add(limit).map(|end| Deadline { end, limit });
         self
     }
 
@@ -103,18 +154,77 @@ impl Budget {
         self
     }
 
+    /// Tells `log` of each choice of method, in one line: what was tried, and why it was passed over.
+    #[must_use]
+    pub fn with_log(mut self, log: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.log = Some(Arc::new(log));
+        self
+    }
+
     /// Fails if the time is up or the work was cancelled.
     pub fn check(&self) -> Result<()> {
+        self.spend(64)
+    }
+
+    /// As [`Budget::check`], after `steps` units of work, each of a few nanoseconds.
+    #[doc(hidden)]
+    pub fn spend(&self, steps: usize) -> Result<()> {
         if self.cancel.as_ref().is_some_and(|cancelled| cancelled()) {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
-        match self.deadline {
-            Some((end, limit)) if Instant::now() >= end => Err(Error::new(
-                ErrorKind::OutOfTime,
-                format!("the time limit of {limit:?} ran out"),
-            )),
-            _ => Ok(()),
+        if let Some(Deadline { end, limit }) = self.deadline
+            && self.now() >= end
+        {
+            let message = format!("the time limit of {limit:?} ran out");
+            return Err(Error::new(ErrorKind::OutOfTime, message));
         }
+        for turn in std::iter::successors(self.allowance.as_ref(), |turn| turn.outer.as_ref()) {
+            if turn.used.fetch_add(steps as u64, Relaxed) >= turn.limit {
+                return Err(Error::new(ErrorKind::OutOfTime, "this would take too much work"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The clock's reading, which never changes if there is no clock.
+    #[doc(hidden)]
+    pub fn now(&self) -> Duration {
+        self.clock.as_ref().map_or(Duration::ZERO, |now| now())
+    }
+
+    /// This budget, on one thread and cut short after `steps` of work. Unlike a time limit, that
+    /// stops the work at the same place on every machine.
+    #[doc(hidden)]
+    pub fn turn(&self, steps: u64) -> Self {
+        let turn = Allowance { limit: steps, used: 0.into(), outer: self.allowance.clone() };
+        Self { allowance: Some(Arc::new(turn)), ..self.clone().with_threads(1) }
+    }
+
+    /// The steps that have been counted against this turn.
+    #[doc(hidden)]
+    pub fn steps_taken(&self) -> u64 {
+        self.allowance.as_ref().map_or(0, |turn| turn.used.load(Relaxed))
+    }
+
+    /// Passes a line to the log, if there is one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn log(&self, line: impl FnOnce() -> String) {
+        if let Some(log) = &self.log {
+            log(&line());
+        }
+    }
+
+    /// This budget without its log, for the many small questions that one large one asks.
+    #[doc(hidden)]
+    pub fn unlogged(&self) -> Self {
+        Self { log: None, ..self.clone() }
+    }
+
+    /// This budget with its time counted afresh, for tidying up after it has run out.
+    #[doc(hidden)]
+    pub fn overtime(&self, limit: Duration) -> Self {
+        Self { clock: self.clock.clone(), ..Self::unlimited() }.with_time(limit)
     }
 
     /// How many threads the work may use.
@@ -122,12 +232,12 @@ impl Budget {
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 
-    /// This budget, cut short at `limit` from now: for work that is welcome only if it is cheap.
+    /// This budget, cut short at `limit` from now.
     #[doc(hidden)]
     pub fn at_most(&self, limit: Duration) -> Self {
         let short = self.clone().with_time(limit);
         match (self.deadline, short.deadline) {
-            (Some((own, _)), Some((cut, _))) if cut < own => short,
+            (Some(own), Some(cut)) if cut.end < own.end => short,
             (Some(_), _) => self.clone(),
             (None, _) => short,
         }
@@ -136,16 +246,18 @@ impl Budget {
     /// This budget, cut short when `share` of the time that is left has passed.
     #[doc(hidden)]
     pub fn share(&self, share: f64) -> Self {
-        let now = Instant::now();
-        let cut =
-            |(end, limit): (Instant, _)| (now + end.duration_since(now).mul_f64(share), limit);
+        let now = self.now();
+        let cut = |Deadline { end, limit }| Deadline {
+            end: now + end.saturating_sub(now).mul_f64(share),
+            limit,
+        };
         Self { deadline: self.deadline.map(cut), ..self.clone() }
     }
 
     /// This budget without its reports, for work that is one item of a count.
     #[doc(hidden)]
     pub fn silent(self) -> Self {
-        Self { progress: None, ..self }
+        Self { progress: None, log: None, ..self }
     }
 
     /// The bytes that no [`Lease`] holds.
@@ -170,7 +282,7 @@ impl Budget {
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget")
-            .field("time", &self.deadline.map(|(_, limit)| limit))
+            .field("time", &self.deadline.map(|deadline| deadline.limit))
             .field("memory", &self.pool.limit)
             .field("threads", &self.threads)
             .finish_non_exhaustive()
@@ -191,8 +303,7 @@ impl Meter<'_> {
         if self.steps < 1 << 14 {
             return Ok(());
         }
-        self.steps = 0;
-        self.budget.check()
+        self.budget.spend(std::mem::take(&mut self.steps))
     }
 }
 
@@ -261,6 +372,29 @@ mod tests {
         assert!(Lease::new(&budget, 50).is_ok());
         first.resize(&Budget::unlimited(), 500).unwrap();
         assert_eq!(budget.free_memory(), 100);
+    }
+
+    #[test]
+    fn a_turn_ends_by_its_work_and_counts_against_the_turn_around_it() {
+        let outer = Budget::unlimited().with_threads(4).turn(1000);
+        let inner = outer.turn(100);
+        assert_eq!((0..).take_while(|_| inner.spend(10).is_ok()).count(), 10);
+        assert_eq!((outer.steps_taken(), inner.threads()), (100, 1));
+        let long = outer.turn(u64::MAX);
+        assert_eq!((0..).take_while(|_| long.spend(10).is_ok()).count(), 90);
+    }
+
+    #[test]
+    fn a_host_can_supply_the_clock() {
+        let seconds = Arc::new(AtomicU64::new(100));
+        let read = seconds.clone();
+        let budget = Budget::unlimited()
+            .with_time(Duration::from_secs(5))
+            .with_clock(move || Duration::from_secs(read.load(Relaxed)));
+        seconds.store(104, Relaxed);
+        assert!(budget.check().is_ok());
+        seconds.store(105, Relaxed);
+        assert_eq!(budget.check().unwrap_err().kind(), ErrorKind::OutOfTime);
     }
 
     #[test]

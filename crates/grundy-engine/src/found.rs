@@ -18,6 +18,13 @@ impl<M> Found<M> {
         Self { moves: Vec::new(), count: Some(Nat::ZERO), limit }
     }
 
+    /// Up to `limit` of `moves`, with no claim that they are all.
+    pub fn partial(limit: usize, moves: impl IntoIterator<Item = M>) -> Self {
+        let mut found = Self::new(limit);
+        found.add_many(None, moves.into_iter());
+        found
+    }
+
     /// How many more moves can be listed.
     pub fn room(&self) -> usize {
         self.limit - self.moves.len()

@@ -27,6 +27,12 @@ fn partial(
     (json(result), stopped.map(|error| raise(py, error)))
 }
 
+/// Whether the words of digits in a position of this game are numbers. A file's always are.
+#[pyfunction]
+fn digits_are_numbers(game: &str) -> bool {
+    game.parse().ok().as_ref().is_none_or(grundy::Game::digits_are_numbers)
+}
+
 /// Python's own conversions refuse long numbers.
 #[pyfunction]
 fn to_digits(py: Python<'_>, number: BigUint) -> String {
@@ -206,7 +212,8 @@ fn games() -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        calc, cells, count, from_digits, games, period, plot, quotient, solve, to_digits, values,
+        calc, cells, count, digits_are_numbers, from_digits, games, period, plot, quotient, solve,
+        to_digits, values,
     };
     #[pymodule_export]
     use crate::search::{search, search_heaps};

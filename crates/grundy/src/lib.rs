@@ -16,9 +16,9 @@
 //! | --- | --- |
 //! | read games and positions | [`Notation`], or `parse`; [`GameInfo`] lists the games |
 //! | solve positions | [`solve()`], [`Solver`], and for a judge's file [`batch`] |
-//! | study a game | [`Sequence`], [`quotient()`], [`count()`], [`Vertices`], [`Plot`], [`Certificate`] |
+//! | study a game | [`Sequence`], [`Tabulation`], [`quotient()`], [`count()`], [`Vertices`], [`Plot`], [`Certificate`] |
 //! | survey many games | [`Sweep`] |
-//! | define a game | [`Ruleset`] with [`Searcher`], or [`Game::from_fn`] |
+//! | define a game | [`Playable`], or for heaps [`Game::from_fn`]; [`Searcher`] searches a bare [`Ruleset`] |
 //! | play | [`Position::moves`], [`play`]; as JSON, [`web`] |
 //! | compute with nimbers | [`Nimber`], [`calc()`] |
 //!
@@ -27,29 +27,18 @@
 
 #![warn(missing_docs)]
 
-pub mod batch;
-mod certificate;
-mod count;
-mod explanation;
+mod game;
 mod games;
+mod input;
 mod notation;
-pub mod play;
-mod plot;
-mod quotient;
-mod sequence;
+mod present;
+mod query;
 mod solve;
-mod sweep;
 #[cfg(test)]
 mod testing;
-mod vertices;
-pub mod web;
+mod theory;
 
-pub use certificate::Certificate;
-pub use count::{Count, CountOptions, count};
-pub use explanation::{Block, Explanation};
-pub use games::catalogue::GameInfo;
-pub use games::edges::FirstLine;
-pub use games::{Game, Position};
+pub use game::{Block, Explanation, Game, GameInfo, Move, Playable, Position};
 pub use grundy_core::{
     Budget, Convention, Error, ErrorKind, Loopy, Nimber, Ordinal, Outcome, Progress, Result, Span,
     Value, calc,
@@ -58,14 +47,20 @@ pub use grundy_engine::heaps::kernel::Instructions;
 pub use grundy_engine::misere::genus::Genus;
 pub use grundy_engine::ruleset::{Moves, Ruleset};
 pub use grundy_engine::search::Searcher;
+pub use input::edges::FirstLine;
 pub use notation::Notation;
 /// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
 pub use num_bigint::BigUint;
-pub use plot::Plot;
-pub use quotient::{Generator, Growth, Quotient, quotient};
-pub use sequence::{
+pub use present::plot::Plot;
+pub use present::{play, web};
+pub use query::batch;
+pub use query::certificate::Certificate;
+pub use query::count::{Count, CountOptions, count};
+pub use query::quotient::{Generator, Growth, Quotient, quotient};
+pub use query::sequence::{
     NearPeriod, PeriodReport, PeriodStatus, Periodicity, Sequence, Sparseness, Summary,
 };
-pub use solve::{Answer, Move, Options, Solver, solve};
-pub use sweep::{Sweep, SweepRecord, SweepStop};
-pub use vertices::{Vertex, Vertices};
+pub use query::sweep::{Sweep, SweepRecord, SweepStop};
+pub use query::tabulation::{Entry, Subject, Tabulation};
+pub use query::vertices::{Vertex, Vertices};
+pub use solve::{Answer, Options, Solver, solve};

@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use grundy_core::{Budget, Convention, Outcome};
-use grundy_engine::ruleset::Moves;
 
-use crate::games::family::Step;
+use crate::game::Step;
 use crate::{Answer, Options, Position, Solver};
 
 pub(crate) const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
@@ -30,8 +29,7 @@ pub(crate) fn answer(line: &str, options: &Options) -> Answer {
 pub(crate) fn next_positions(position: &Position) -> Vec<Position> {
     let mut next = Vec::new();
     for (term, index, game, part) in position.parts() {
-        let mut moves = Moves::new(&Budget::unlimited());
-        game.rules.moves(part, &mut moves).unwrap();
+        let moves = game.moves(part, &Budget::unlimited()).unwrap();
         next.extend(moves.iter().map(|to| position.after(term, &Step { index, to: to.to_vec() })));
     }
     next
@@ -91,8 +89,7 @@ impl Checker {
             assert_eq!((full.outcome, &listed), (outcome, &winning), "{context}");
             assert_eq!(full.winning_count, Some(winning.len().into()), "{context}");
             assert!(!full.explanation.unwrap().blocks().is_empty(), "{context}");
-            let has_value =
-                convention == Convention::Normal && !position.game().rules.traits().partisan;
+            let has_value = convention == Convention::Normal && !position.game().facts().partisan;
             assert_eq!(
                 full.value.and_then(|value| value.to_u64()),
                 has_value.then(|| self.value(&position)),

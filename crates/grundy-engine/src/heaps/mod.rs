@@ -4,6 +4,8 @@ pub mod all_but;
 pub mod checkpoint;
 pub mod code;
 pub mod kernel;
+pub mod law;
+pub mod pattern;
 pub mod period;
 pub mod splits;
 pub mod store;

@@ -1,6 +1,8 @@
-//! The values of single heaps, computed as far as they are needed and extended by a proved period.
+//! The values of single heaps, computed as far as they are needed and extended by a proved law.
 
-use std::time::{Duration, Instant};
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::time::Duration;
 
 use grundy_core::number::Nat;
 use grundy_core::text::abridge;
@@ -8,8 +10,10 @@ use grundy_core::{Budget, Error, Result};
 
 use super::checkpoint::Checkpoint;
 use super::kernel::Takes;
-use super::period::Period;
+use super::law::{self, Histogram, Law, LawKind, Periodic};
+use super::period::{self, Period};
 use super::store::Store;
+use crate::found::Found;
 
 /// Computes a game's values, heap after heap.
 pub trait Generator: Send {
@@ -19,6 +23,11 @@ pub trait Generator: Send {
 
     /// Whether a theorem could prove a period of this game from finitely many values.
     fn has_period_test(&self) -> bool {
+        false
+    }
+
+    /// Whether the values are known to have a bound, however long they climb at first.
+    fn is_bounded(&self) -> bool {
         false
     }
 
@@ -33,15 +42,13 @@ pub trait Generator: Send {
     }
 }
 
-enum Source {
-    Generator(Box<dyn Generator>),
-    Formula(Box<dyn Fn(&Nat) -> Nat + Send>),
-}
-
 pub struct Table {
-    source: Source,
-    values: Store,
-    period: Option<Period>,
+    /// `None` if a theorem gives the law outright.
+    generator: Option<Box<dyn Generator>>,
+    /// Shared only with the law, and once there is a law it grows no more.
+    values: Arc<Store>,
+    /// Proved.
+    law: Option<Box<dyn Law>>,
     /// How many values the last attempt at a proof had.
     tested: usize,
     /// How many heaps to compute between two reports or saves.
@@ -54,19 +61,19 @@ impl Table {
     const INTERVAL: Duration = Duration::from_millis(400);
 
     pub fn new(generator: impl Generator + 'static) -> Self {
-        Self::with_source(Source::Generator(Box::new(generator)), None)
+        Self { generator: Some(Box::new(generator)), ..Self::empty() }
     }
 
-    /// A table that a theorem fills, along with the period that the theorem implies.
-    pub fn formula(value: impl Fn(&Nat) -> Nat + Send + 'static, period: Option<Period>) -> Self {
-        Self::with_source(Source::Formula(Box::new(value)), period)
+    /// A table that a proved law fills.
+    pub fn of_law(law: impl Law + 'static) -> Self {
+        Self { law: Some(Box::new(law)), ..Self::empty() }
     }
 
-    fn with_source(source: Source, period: Option<Period>) -> Self {
+    fn empty() -> Self {
         Self {
-            source,
-            values: Store::default(),
-            period,
+            generator: None,
+            values: Arc::default(),
+            law: None,
             tested: 0,
             stride: 1 << 12,
             checkpoint: None,
@@ -76,7 +83,7 @@ impl Table {
     /// Takes over the values that `checkpoint` held, if they go further, and keeps it current.
     pub fn resume(&mut self, mut checkpoint: Checkpoint, saved: Store) -> Result<()> {
         if saved.len() > self.values.len() {
-            self.values = saved;
+            self.values = Arc::new(saved);
         }
         checkpoint.save(&self.values)?;
         self.checkpoint = Some(checkpoint);
@@ -88,51 +95,78 @@ impl Table {
         &self.values
     }
 
-    /// The period, once it is proved.
-    pub fn period(&self) -> Option<Period> {
-        self.period
+    /// The law, once it is proved.
+    pub fn law(&self) -> Option<&dyn Law> {
+        self.law.as_deref()
     }
 
-    pub fn is_formula(&self) -> bool {
-        matches!(self.source, Source::Formula(_))
+    /// The proved law, or else any period that the values so far suggest.
+    pub fn with_best_law<T>(&self, read: impl FnOnce(Option<&dyn Law>) -> T) -> T {
+        if self.law.is_some() {
+            return read(self.law());
+        }
+        let is_bounded = self.generator.as_ref().is_some_and(|generator| generator.is_bounded());
+        let period =
+            period::observe(&self.values).filter(|period| period.saltus == 0 || !is_bounded);
+        read(
+            period
+                .map(|period| Periodic::observed(period, self.computed()))
+                .as_ref()
+                .map(|law| law as _),
+        )
+    }
+
+    /// The period, once it is proved.
+    pub fn period(&self) -> Option<Period> {
+        self.law()?.period()
     }
 
     pub fn has_period_test(&self) -> bool {
-        matches!(&self.source, Source::Generator(generator) if generator.has_period_test())
+        self.generator.as_ref().is_some_and(|generator| generator.has_period_test())
     }
 
     pub fn kernel(&self) -> Option<(&Takes, &'static str)> {
-        match &self.source {
-            Source::Generator(generator) => generator.kernel(),
-            Source::Formula(_) => None,
-        }
+        self.generator.as_ref()?.kernel()
     }
 
-    /// How the value of `heap` is known.
-    pub fn method(&self, heap: &Nat) -> &'static str {
-        match self.source {
-            Source::Formula(_) => "formula",
-            _ if *heap < self.values.len() as u64 => "table",
-            _ => "period",
-        }
+    /// The kind of law that gives the value of `heap`, unless that was computed.
+    pub fn law_for(&self, heap: &Nat) -> Option<LawKind> {
+        self.law().filter(|_| *heap >= self.values.len() as u64).map(Law::kind)
     }
 
     #[inline]
     pub fn covers(&self, heap: &Nat) -> bool {
-        *heap < self.values.len() as u64 || self.period.is_some() || self.is_formula()
+        *heap < self.values.len() as u64 || self.law.is_some()
     }
 
     /// The value of a heap that the table covers.
     #[inline]
     pub fn get(&self, heap: &Nat) -> Nat {
-        match (&self.source, heap.to_usize(), self.period) {
-            (Source::Formula(value), ..) => value(heap),
-            (_, Some(small), _) if small < self.values.len() => self.values.get(small).into(),
-            (.., Some(period)) => {
-                let (base, laps) = period.reduce(heap);
-                laps * period.saltus + u64::from(self.values.get(base as usize))
-            }
-            _ => unreachable!("callers reach a heap before they read it"),
+        match heap.to_usize().filter(|&small| small < self.values.len()) {
+            Some(small) => self.values.get(small).into(),
+            None => self.law().expect("callers reach a heap before they read it").value(heap),
+        }
+    }
+
+    /// As [`Law::histogram`], for heaps that the table covers.
+    pub fn histogram(&self, heaps: RangeInclusive<&Nat>, budget: &Budget) -> Result<Histogram> {
+        match self.law() {
+            Some(law) => law.histogram(heaps, budget),
+            None => Histogram::of(&|heap| self.get(heap), None, heaps, budget),
+        }
+    }
+
+    /// As [`Law::heaps_of_value`], for heaps that the table covers.
+    pub fn heaps_of_value(
+        &self,
+        target: &Nat,
+        heaps: RangeInclusive<&Nat>,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Nat>> {
+        match self.law() {
+            Some(law) => law.heaps_of_value(target, heaps, limit, budget),
+            None => law::scan(&|heap| self.get(heap), target, heaps, limit, budget),
         }
     }
 
@@ -186,19 +220,22 @@ impl Table {
                 self.prove(budget)?;
                 continue;
             }
-            let Source::Generator(generator) = &mut self.source else { return Ok(()) };
             let done = self.values.len();
-            if done >= goal
-                || self.period.is_some()
-                || len.is_none() && !generator.has_period_test()
-            {
+            let (Some(generator), None, Some(values)) =
+                (&mut self.generator, &self.law, Arc::get_mut(&mut self.values))
+            else {
+                return Ok(());
+            };
+            if done >= goal || len.is_none() && !generator.has_period_test() {
                 return Ok(());
             }
             budget.check()?;
-            let next = goal.min(due).min(done + self.stride);
-            let started = Instant::now();
-            generator.extend(&mut self.values, next, budget)?;
-            let pace = Self::INTERVAL.as_secs_f64() / started.elapsed().as_secs_f64().max(1e-6);
+            let next = goal.min(due).min(done.saturating_add(self.stride));
+            let started = budget.now();
+            generator.extend(values, next, budget)?;
+            // The clock sets only how often the work reports, and never how far it goes.
+            let pace = Self::INTERVAL.as_secs_f64()
+                / budget.now().saturating_sub(started).as_secs_f64().max(1e-6);
             if pace < 1.0 || next - done == self.stride {
                 self.stride = (((next - done) as f64 * pace.min(4.0)) as usize).max(16);
             }
@@ -210,15 +247,19 @@ impl Table {
     }
 
     /// Tries for a proof with all the values at hand.
-    pub fn prove(&mut self, budget: &Budget) -> Result<Option<Period>> {
-        if let Source::Generator(generator) = &mut self.source
-            && self.period.is_none()
+    pub fn prove(&mut self, budget: &Budget) -> Result<()> {
+        if let (Some(generator), None) = (&mut self.generator, &self.law)
             && self.tested < self.values.len()
+            && let Some(period) = generator.prove(&self.values, budget)?
         {
-            self.period = generator.prove(&self.values, budget)?;
+            let Period { length, start, last_read, .. } = period;
+            budget.log(|| {
+                format!("table: heaps up to {last_read} prove period {length} from heap {start}")
+            });
+            self.law = Some(Box::new(Periodic::proved(period, self.values.clone())));
         }
         self.tested = self.values.len();
-        Ok(self.period)
+        Ok(())
     }
 
     fn save(&mut self) -> Result<()> {

@@ -139,7 +139,7 @@ impl<P: Clone + Eq + Hash> Genera<P> {
     fn account(&mut self, bytes: usize, budget: &Budget) -> Result<()> {
         self.bytes += bytes;
         self.lease.resize(budget, self.bytes)?;
-        budget.check()
+        budget.spend(64 + bytes / 4)
     }
 
     fn classify<R: Ruleset<Position = P>>(

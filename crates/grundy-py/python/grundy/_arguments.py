@@ -1,5 +1,6 @@
 """Python's values into the library's words and limits, and back."""
 
+import functools
 import math
 import operator
 import os
@@ -16,6 +17,7 @@ StrPath: TypeAlias = str | os.PathLike[str]
 DEFAULT_TIME = 60.0
 _MAX_HEAP = 2**62
 _NUMBER = re.compile(r"0|[1-9][0-9]*")
+_digits_are_numbers = functools.lru_cache(maxsize=64)(_native.digits_are_numbers)
 
 
 def natural(name: str, number: SupportsIndex, most: int | None = None) -> int:
@@ -90,8 +92,7 @@ def items(game: str, words: list[str]) -> Iterator[Any]:
     for text in words:
         game = text if previous == "+" else game
         pieces = text.split(",")
-        # A row of Plainim only looks like a number.
-        if game == "plainim" or not all(map(_NUMBER.fullmatch, pieces)):
+        if not _digits_are_numbers(game) or not all(map(_NUMBER.fullmatch, pieces)):
             yield text
         else:
             yield tuple(map(number, pieces)) if len(pieces) > 1 else number(text)

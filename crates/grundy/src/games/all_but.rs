@@ -2,17 +2,15 @@
 
 use grundy_core::Result;
 use grundy_core::number::Nat;
-use grundy_engine::found::Found;
 use grundy_engine::heaps::all_but;
 use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::family::{Form, Options};
-use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::subtract::read_list;
+use crate::game::heaps::HeapRules;
+use crate::game::{Game, GameInfo, Request};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "all-but",
@@ -34,21 +32,27 @@ fn build(request: &Request<'_>) -> Result<Game> {
         return Err(set.error(format!("an excepted amount may be at most {LARGEST_EXCEPTION}")));
     }
     let exceptions = amounts.iter().map(|take| take.at_most(LARGEST_EXCEPTION)).collect();
-    Ok(Game::new(format!("all-but:{name}"), Heaps(AllBut(exceptions))))
+    Ok(Game::new(format!("all-but:{name}"), AllBut::new(exceptions).game()))
 }
 
-/// The exceptions, in ascending order.
-pub(super) struct AllBut(pub(super) Vec<usize>);
+pub(super) struct AllBut {
+    /// In ascending order.
+    exceptions: Vec<usize>,
+    pattern: MovePattern,
+}
 
 impl AllBut {
+    pub(super) fn new(exceptions: Vec<usize>) -> Self {
+        Self { pattern: MovePattern::AllBut(exceptions.clone()), exceptions }
+    }
+
     fn may_take(&self, take: &Nat) -> bool {
-        !take.is_zero() && take.to_usize().is_none_or(|take| self.0.binary_search(&take).is_err())
+        !take.is_zero()
+            && take.to_usize().is_none_or(|take| self.exceptions.binary_search(&take).is_err())
     }
 }
 
 impl HeapRules for AllBut {
-    type Extra = ();
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         Nat::ONE
             .up_to(heap.clone())
@@ -61,47 +65,15 @@ impl HeapRules for AllBut {
     }
 
     fn table(&self, _: Instructions) -> Table {
-        Table::new(all_but::AllBut::new(self.0.clone()))
-    }
-
-    /// Each heap of the first period reaches the target after at most one number of laps.
-    fn moves_to(
-        &self,
-        heap: &Nat,
-        target: &Nat,
-        limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
-        let period = cx.table.period();
-        let end = heap
-            .at_most(period.map_or(usize::MAX, |period| (period.start + period.length) as usize));
-        let mut lefts = Vec::new();
-        let mut meter = cx.budget.meter();
-        for base in (0..end).map(Nat::from) {
-            meter.spend(4 + heap.heap_bytes())?;
-            match (target.checked_sub(&cx.table.get(&base)), period) {
-                (Some(gain), _) if gain.is_zero() => lefts.push(base),
-                (Some(gain), Some(period))
-                    if base >= period.start && (&gain % period.saltus).is_zero() =>
-                {
-                    lefts.push(gain / period.saltus * period.length + base);
-                }
-                _ => {}
-            }
-        }
-        lefts.retain(|left| heap.checked_sub(left).is_some_and(|take| self.may_take(&take)));
-        lefts.sort();
-        let mut found = Found::new(limit);
-        found.add_many(Some(lefts.len().into()), lefts.into_iter().rev().map(|left| vec![left]));
-        Ok(found)
+        Table::new(all_but::AllBut::new(self.exceptions.clone()))
     }
 
     fn misere_like_nim(&self) -> bool {
         true
     }
 
-    fn form(&self) -> Option<Form> {
-        Some(Form::AllBut(self.0.clone()))
+    fn pattern(&self) -> Option<&MovePattern> {
+        Some(&self.pattern)
     }
 }
 

@@ -2,15 +2,13 @@
 
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Error, Result};
-use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::store::Store;
 use grundy_engine::heaps::table::{Generator, Table};
 use grundy_engine::ruleset::Moves;
 
-use super::Game;
-use super::family::Options;
-use super::heaps::{HeapContext, HeapRules, Heaps};
+use crate::game::Game;
+use crate::game::heaps::HeapRules;
 
 type Lister = dyn Fn(u64) -> Result<Vec<Vec<u64>>> + Send + Sync;
 
@@ -19,7 +17,7 @@ struct Function(std::sync::Arc<Lister>);
 
 impl Game {
     /// A game of heaps, in which `moves` lists for one heap the heaps that each move leaves. They
-    /// must all be smaller than it. For other games, implement [`Ruleset`](crate::Ruleset).
+    /// must all be smaller than it. For other games, see [`Game::from_ruleset`].
     /// Checkpoints and sweeps know the game only by `name`.
     ///
     /// ```
@@ -35,7 +33,7 @@ impl Game {
         name: &str,
         moves: impl Fn(u64) -> Result<Vec<Vec<u64>>> + Send + Sync + 'static,
     ) -> Self {
-        let game = Self::new(name, Heaps(Function(std::sync::Arc::new(moves))));
+        let game = Self::new(name, Function(std::sync::Arc::new(moves)).game());
         Self { is_self_contained: false, ..game }
     }
 }
@@ -82,8 +80,6 @@ impl Generator for Function {
 }
 
 impl HeapRules for Function {
-    type Extra = ();
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         self.options(heap)?.into_iter().try_for_each(|option| moves.push_sum(option))
     }
@@ -95,22 +91,6 @@ impl HeapRules for Function {
 
     fn table(&self, _: Instructions) -> Table {
         Table::new(self.clone())
-    }
-
-    fn moves_to(
-        &self,
-        heap: &Nat,
-        target: &Nat,
-        limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
-        let mut found = Found::new(limit);
-        for option in self.options(heap)? {
-            if option.iter().fold(Nat::ZERO, |sum, piece| sum ^ cx.table.get(piece)) == *target {
-                found.add(|| option);
-            }
-        }
-        Ok(found)
     }
 }
 

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use grundy_core::text::{Text, abridge};
 use grundy_core::{Budget, Convention, Outcome, Result, Value};
 use grundy_engine::found::Found;
-use grundy_engine::retrograde::{Components, Digraph, Labels, Outcomes};
+use grundy_engine::retrograde::{Components, Digraph, Headway, Labels, Outcomes};
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::edges::{EdgeList, Names};
-use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
-use crate::Explanation;
+use crate::game::{
+    Builder, Context, Cycles, Definition, Description, Drills, Explanation, Facts, Game, GameInfo,
+    Method, NamedGraph, PartOptions, Query, Request, Sample, Step, Theorem, Valued, Values,
+    Verdict,
+};
+use crate::input::edges::EdgeList;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "graph",
@@ -32,43 +33,42 @@ const SMALL: usize = 200_000;
 const ROWS: usize = 16;
 
 fn build(request: &Request<'_>) -> Result<Game> {
-    let (name, EdgeList { names, edges }) = EdgeList::open(request, true)?;
+    let (name, EdgeList { names, edges }) = request.edges(true)?;
     let graph = Digraph::from_edges(names.len(), &edges);
     drop(edges);
     let components = Components::new(&graph, &Budget::unlimited())?;
-    Ok(Game::new(name, Tokens(Arc::new(Board { names, graph, components }))))
+    Ok(Game::new(name, Tokens(Arc::new(NamedGraph { names, graph, components })).game()))
 }
 
-/// A graph with its vertices' names.
-pub(crate) struct Board {
-    pub(crate) names: Names,
-    pub(crate) graph: Digraph,
-    pub(crate) components: Components,
-}
-
-struct Tokens(Arc<Board>);
+struct Tokens(Arc<NamedGraph>);
 
 #[derive(Default)]
-pub(super) struct Tables {
+struct Tables {
     /// For each convention.
     outcomes: [Option<Outcomes>; 2],
     labels: Option<Labels>,
 }
 
 impl Tokens {
+    fn game(self) -> Builder<Self> {
+        let graph = self.0.clone();
+        let facts = Facts { keeps_commas: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().values().cycles().drills().graph(graph)
+    }
+
     fn outcomes<'a>(
         &self,
         convention: Convention,
-        cx: &'a mut Context<'_, Self>,
+        cx: &'a mut Context<'_>,
     ) -> Result<&'a Outcomes> {
-        Ok(match &mut cx.cache.outcomes[convention as usize] {
+        Ok(match &mut cx.cache.get::<Tables>().outcomes[convention as usize] {
             Some(known) => known,
             empty => empty.insert(Outcomes::new(&self.0.graph, convention, cx.budget)?),
         })
     }
 
-    fn labels<'a>(&self, cx: &'a mut Context<'_, Self>) -> Result<&'a Labels> {
-        Ok(match &mut cx.cache.labels {
+    fn labels<'a>(&self, cx: &'a mut Context<'_>) -> Result<&'a Labels> {
+        Ok(match &mut cx.cache.get::<Tables>().labels {
             Some(known) => known,
             empty => empty.insert(Labels::new(&self.0.graph, &self.0.components, cx.budget)?),
         })
@@ -83,10 +83,8 @@ impl Ruleset for Tokens {
     }
 }
 
-impl Family for Tokens {
-    type Cache = Tables;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<u32>> {
+impl Definition<u32> for Tokens {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<u32>> {
         let names = &self.0.names;
         let words = names.regroup(words);
         if words.is_empty() {
@@ -97,18 +95,8 @@ impl Family for Tokens {
         words.into_iter().map(|word| names.find(word)).collect()
     }
 
-    fn words(&self, tokens: &[u32]) -> Vec<String> {
+    fn write(&self, tokens: &[u32]) -> Vec<String> {
         tokens.iter().map(|&vertex| self.0.names.word(vertex)).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { keeps_commas: true, ..Traits::default() }
-    }
-
-    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        let names = &self.0.names;
-        let token = |_| names.word(rng.u32(..names.len().max(1) as u32));
-        ((0..names.len().min(1 + level / 3)).map(token).collect(), 0)
     }
 
     fn describe(&self, tokens: &[u32], Step { index, to }: &Step<u32>) -> Description {
@@ -119,15 +107,17 @@ impl Family for Tokens {
             short: Some(format!("{from}:{to}")),
         }
     }
+}
 
+impl Theorem<u32> for Tokens {
     /// One token needs only the outcomes, which take linear time.
     fn decide(
         &self,
         tokens: &[u32],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<u32>>> {
-        let (&[from], Board { graph, components, .. }) = (tokens, &*self.0) else {
+        let (&[from], NamedGraph { graph, components, .. }) = (tokens, &*self.0) else {
             return Ok(None);
         };
         let outcomes = self.outcomes(query.convention, cx)?;
@@ -142,60 +132,18 @@ impl Family for Tokens {
             outcome: outcomes.outcome(from),
             value: None,
             winning,
-            method: "retrograde",
+            method: Method::Retrograde,
         }))
-    }
-
-    fn value(
-        &self,
-        &vertex: &u32,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        let method = if self.may_circle(&vertex) { "loopy-values" } else { "mex" };
-        Ok(Some((self.labels(cx)?.value(&self.0.graph, vertex), method)))
-    }
-
-    fn moves_to(
-        &self,
-        &vertex: &u32,
-        target: &Value,
-        limit: usize,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<u32>>> {
-        let (labels, mut found) = (self.labels(cx)?, Found::new(limit));
-        let Some(target) = target.to_u64() else { return Ok(Some(found)) };
-        for &option in self.0.graph.options(vertex) {
-            if labels.label(option).map(u64::from) == Some(target) {
-                found.add(|| vec![option]);
-            }
-        }
-        Ok(Some(found))
-    }
-
-    fn is_small(&self, _: &u32) -> bool {
-        self.0.components.is_acyclic() || self.0.graph.edges() <= SMALL
-    }
-
-    fn may_circle(&self, &vertex: &u32) -> bool {
-        self.0.components.may_circle(vertex)
-    }
-
-    fn headway(&self, &from: &u32, to: &[u32], cx: &mut Context<'_, Self>) -> Result<Headway> {
-        let labels = self.labels(cx)?;
-        Ok(Headway {
-            change: i64::from(labels.rank(to[0])) - i64::from(labels.rank(from)),
-            may_return: self.0.components.may_return(from, to[0]),
-        })
     }
 
     fn explain(
         &self,
         tokens: &[u32],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
-        let (from, Board { names, graph, components }) = (tokens[0], &*self.0);
+        let (from, NamedGraph { names, graph, components }) = (tokens[0], &*self.0);
         let outcomes = self.outcomes(query.convention, cx)?;
         let (name, options) = (abridge(&names.word(from)), graph.options(from));
         let verb = if query.convention == Convention::Misere { "wins" } else { "loses" };
@@ -206,7 +154,7 @@ impl Family for Tokens {
         out.say(format!(
             "A player with no move {verb}. Working back from there, a vertex is won if some move leads to a lost one, \
              and lost if every move leads to a won one.{}",
-            if self.may_circle(&from) { " A vertex that is never settled in this way is drawn." } else { "" }
+            if components.may_circle(from) { " A vertex that is never settled in this way is drawn." } else { "" }
         ));
         let mut shown = options.to_vec();
         let order = |outcome| {
@@ -241,8 +189,58 @@ impl Family for Tokens {
         Ok(())
     }
 
-    fn board(&self) -> Option<Arc<Board>> {
-        Some(self.0.clone())
+    fn is_small(&self, _: &u32) -> bool {
+        self.0.components.is_acyclic() || self.0.graph.edges() <= SMALL
+    }
+}
+
+impl Values<u32> for Tokens {
+    fn value(&self, &vertex: &u32, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        let method = if self.0.components.may_circle(vertex) {
+            Method::Theorem("loopy-values")
+        } else {
+            Method::Theorem("mex")
+        };
+        Ok(Some((self.labels(cx)?.value(&self.0.graph, vertex), method)))
+    }
+
+    fn moves_to(
+        &self,
+        &vertex: &u32,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<u32>>> {
+        let (labels, mut found) = (self.labels(cx)?, Found::new(limit));
+        let Some(target) = target.to_u64() else { return Ok(Some(found)) };
+        for &option in self.0.graph.options(vertex) {
+            if labels.label(option).map(u64::from) == Some(target) {
+                found.add(|| vec![option]);
+            }
+        }
+        Ok(Some(found))
+    }
+}
+
+impl Cycles<u32> for Tokens {
+    fn circles(&self, &vertex: &u32, _: Convention, _: &mut Context<'_>) -> Result<bool> {
+        Ok(self.0.components.may_circle(vertex))
+    }
+
+    fn headway(&self, &from: &u32, to: &[u32], cx: &mut Context<'_>) -> Result<Headway> {
+        let labels = self.labels(cx)?;
+        Ok(Headway {
+            change: i64::from(labels.rank(to[0])) - i64::from(labels.rank(from)),
+            may_return: self.0.components.may_return(from, to[0]),
+        })
+    }
+}
+
+impl Drills<u32> for Tokens {
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<u32> {
+        let vertices = self.0.names.len();
+        let token = |_| rng.u32(..vertices.max(1) as u32);
+        Sample { parts: (0..vertices.min(1 + level / 3)).map(token).collect(), moves: 0 }
     }
 }
 
@@ -317,7 +315,9 @@ mod tests {
                     assert!(listed.iter().all(|to| keeps.contains(to)), "{context}");
                     assert_eq!(listed.is_empty(), keeps.is_empty(), "{context}");
                     assert_eq!(answer.winning_count, Some(listed.len().into()), "{context}");
-                    let circles = solver.circles(position, convention, &budget).unwrap();
+                    let circles = position.parts().any(|(.., game, part)| {
+                        solver.session(game).circles(part, convention, &budget).unwrap()
+                    });
                     assert!(circles || listed.len() == keeps.len(), "{context}");
                     withheld += keeps.len() - listed.len();
                     draws += usize::from(answer.outcome == Outcome::D);

@@ -2,18 +2,17 @@
 //!
 //! The periodicity theorem does not cover unequal splits, so no period is ever claimed for it.
 
-use grundy_core::Result;
 use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
 use grundy_engine::heaps::code::Octal;
 use grundy_engine::heaps::kernel::{Instructions, Takes};
 use grundy_engine::heaps::splits;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
-use super::catalogue::GameInfo;
-use super::family::Options;
-use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::push_pairs;
+use crate::game::heaps::HeapRules;
+use crate::game::{GameInfo, PartOptions};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "grundy",
@@ -22,14 +21,12 @@ pub(super) const ENTRY: GameInfo = GameInfo {
     rules: "A move splits one heap into two non-empty heaps of different sizes. No period is known.",
     example: "grundy 100",
     credit: "Grundy",
-    build: |request| request.plain(Heaps(Grundy)),
+    build: |request| request.plain(Grundy.game()),
 };
 
 pub(super) struct Grundy;
 
 impl HeapRules for Grundy {
-    type Extra = ();
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         push_pairs(heap, heap.checked_sub(&Nat::ONE).unwrap_or_default() / 2, moves)
     }
@@ -48,14 +45,15 @@ impl HeapRules for Grundy {
         heap: &Nat,
         target: &Nat,
         limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
-        let mut found = splits::with_value(cx.table, heap, 2, target, limit, cx.budget)?;
+        table: &Table,
+        budget: &Budget,
+    ) -> Result<Option<PartOptions<Nat>>> {
+        let mut found = splits::with_value(table, heap, 2, target, limit, budget)?;
         // The equal split has value 0, and comes last.
         if target.is_zero() && *heap >= 2 && !heap.bit(0) {
             found.moves.retain(|split| split[0] != split[1]);
             found.count = found.count.map(|count| count - 1);
         }
-        Ok(found)
+        Ok(Some(found))
     }
 }

@@ -7,15 +7,15 @@ use std::sync::Arc;
 use grundy_core::number::{Nat, parse};
 use grundy_core::text::Text;
 use grundy_core::{Convention, Error, Outcome, Result};
+use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_engine::search::Search;
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
-use super::look::{Look, Mark, Surface};
-use super::theorem::{conclusion, some, verdict};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, Game, GameInfo, Look,
+    Looks, Mark, Method, Query, Request, Sample, Step, Surface, Theorem, Verdict,
+};
+use crate::theory::verdict::{conclusion, verdict};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hex",
@@ -38,7 +38,7 @@ const MAX_EMPTY: usize = 40;
 fn build(request: &Request<'_>) -> Result<Game> {
     let size = request.required("the size of the board")?;
     let size = parse::positive(size, "the size").map_err(|error| request.advise(error))?;
-    Ok(Game::new(format!("hex:{size}"), Hex::new(size)))
+    Ok(Game::new(format!("hex:{size}"), Hex::new(size).game()))
 }
 
 /// A set of cells is a number in which bit `row * (side + 1) + column` is a cell. The spare column
@@ -55,7 +55,7 @@ struct Hex {
 
 /// Boards are equal if their stones are, in whatever order they were played.
 #[derive(Clone, Default)]
-struct Board {
+struct Stones {
     stones: [Nat; 2],
     count: u16,
     is_over: bool,
@@ -67,21 +67,21 @@ struct Turn {
     previous: Option<Arc<Turn>>,
 }
 
-impl PartialEq for Board {
+impl PartialEq for Stones {
     fn eq(&self, other: &Self) -> bool {
         self.stones == other.stones
     }
 }
 
-impl Eq for Board {}
+impl Eq for Stones {}
 
-impl Hash for Board {
+impl Hash for Stones {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.stones.hash(hasher);
     }
 }
 
-impl Board {
+impl Stones {
     fn mover(&self) -> usize {
         usize::from(self.count % 2)
     }
@@ -100,6 +100,11 @@ impl Board {
 }
 
 impl Hex {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { partisan: true, board: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().looks().drills()
+    }
+
     fn new(size: Nat) -> Self {
         let side = size.to_u64().filter(|&side| side <= MAX_SIDE).unwrap_or(0);
         let (stride, far) = (side + 1, side.saturating_sub(1));
@@ -137,7 +142,7 @@ impl Hex {
     }
 
     /// The cells that would join the mover's edges.
-    fn joining(&self, board: &Board) -> Nat {
+    fn joining(&self, board: &Stones) -> Nat {
         let own = &board.stones[board.mover()];
         let [from_one, from_other] = self.edges[board.mover()].each_ref().map(|edge| {
             let mut touched = edge.clone();
@@ -155,7 +160,7 @@ impl Hex {
         from_one & from_other
     }
 
-    fn empty<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = u64> {
+    fn empty<'a>(&'a self, board: &'a Stones) -> impl Iterator<Item = u64> {
         self.cells.iter().copied().filter(|&cell| !board.is_over && board.owner(cell).is_none())
     }
 
@@ -164,8 +169,8 @@ impl Hex {
     }
 
     /// Searches from the rim inwards, where the good misère moves are.
-    fn loses_misere(&self, board: &Board, cx: &mut Context<'_, Self>) -> Result<bool> {
-        let (inwards, search) = cx.cache.get_or_insert_with(|| {
+    fn loses_misere(&self, board: &Stones, cx: &mut Context<'_>) -> Result<bool> {
+        let (inwards, search): &mut (Self, Search<Stones>) = cx.cache.get_or(|| {
             let cells = self.cells.iter().rev().copied().collect();
             (Self { cells, ..Self::new(self.size.clone()) }, Search::default())
         });
@@ -174,7 +179,7 @@ impl Hex {
     }
 
     /// The stones of each player, if the board fits in one word.
-    fn words_of(&self, board: &Board) -> Option<[u64; 2]> {
+    fn words_of(&self, board: &Stones) -> Option<[u64; 2]> {
         let [first, second] = &board.stones;
         (1..=7).contains(&self.side).then_some([first.to_u64()?, second.to_u64()?])
     }
@@ -188,9 +193,9 @@ impl Hex {
 }
 
 impl Ruleset for Hex {
-    type Position = Board;
+    type Position = Stones;
 
-    fn moves(&self, board: &Board, moves: &mut Moves<Board>) -> Result<()> {
+    fn moves(&self, board: &Stones, moves: &mut Moves<Stones>) -> Result<()> {
         if self.side == 0 {
             return Err(self.too_large());
         }
@@ -203,36 +208,33 @@ impl Ruleset for Hex {
         Ok(())
     }
 
-    fn heap_bytes(&self, board: &Board) -> usize {
+    fn heap_bytes(&self, board: &Stones) -> usize {
         16 + board.stones.iter().map(Nat::heap_bytes).sum::<usize>()
     }
 
     /// Forgets the order of play. A board of one word also becomes the lesser of itself and its
     /// image under a half turn.
-    fn reduce(&self, mut board: Board, _: Convention, parts: &mut Vec<Board>) {
+    fn reduce(&self, mut board: Stones, _: Convention, parts: &mut Vec<Stones>) {
         if let Some(stones) = self.words_of(&board) {
             let last = (self.side - 1) * (self.side + 2);
             let turned = stones.map(|stones| stones.reverse_bits() >> (63 - last));
             board.stones = stones.min(turned).map(Nat::from);
         }
-        parts.push(Board { last: None, ..board });
+        parts.push(Stones { last: None, ..board });
     }
 
-    fn key(&self, board: &Board) -> Option<u128> {
+    fn key(&self, board: &Stones) -> Option<u128> {
         self.words_of(board).map(|[first, second]| u128::from(first) << 64 | u128::from(second))
     }
 
-    fn known_outcome(&self, board: &Board, convention: Convention) -> Option<Outcome> {
+    fn known_outcome(&self, board: &Stones, convention: Convention) -> Option<Outcome> {
         board.is_over.then(|| Outcome::lost_if(convention == Convention::Normal))
     }
 }
 
-impl Family for Hex {
-    /// The search of small misère boards, and the rules that it uses.
-    type Cache = Option<(Hex, Search<Board>)>;
-
-    fn parse(&self, words: &[Text<'_>], _: Text<'_>) -> Result<Vec<Board>> {
-        let mut board = Board::default();
+impl Definition<Stones> for Hex {
+    fn read(&self, words: &[Text<'_>], _: Text<'_>) -> Result<Vec<Stones>> {
+        let mut board = Stones::default();
         for &word in words {
             let cell = self.cell(word)?;
             if board.is_over {
@@ -248,7 +250,7 @@ impl Family for Hex {
         Ok(vec![board])
     }
 
-    fn words(&self, parts: &[Board]) -> Vec<String> {
+    fn write(&self, parts: &[Stones]) -> Vec<String> {
         let turns =
             std::iter::successors(parts[0].last.as_deref(), |turn| turn.previous.as_deref());
         let mut words: Vec<String> = turns.map(|turn| self.name(turn.cell)).collect();
@@ -256,67 +258,52 @@ impl Family for Hex {
         words
     }
 
-    fn traits(&self) -> Traits {
-        Traits { partisan: true, board: true, ..Traits::default() }
-    }
-
-    fn look(&self, board: &Board) -> Option<Look> {
-        let mark =
-            |cell| board.owner(cell).map_or(Mark::Empty, |by| [Mark::First, Mark::Second][by]);
-        let row = |row| (0..self.side).map(|column| mark(row * (self.side + 1) + column)).collect();
-        (self.side > 0).then(|| Look::Cells(Surface::Hexagons, (0..self.side).map(row).collect()))
-    }
-
-    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        (Vec::new(), self.cells.len().saturating_sub(4 + level).max(1))
-    }
-
-    fn describe(&self, _: &[Board], step: &Step<Board>) -> Description {
-        let cell = self.words(&step.to).pop().unwrap_or_default();
+    fn describe(&self, _: &[Stones], step: &Step<Stones>) -> Description {
+        let cell = self.write(&step.to).pop().unwrap_or_default();
         Description { text: format!("play {cell}"), short: Some(cell) }
     }
+}
 
+impl Theorem<Stones> for Hex {
     fn decide(
         &self,
-        parts: &[Board],
+        parts: &[Stones],
         query: Query,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Verdict<Board>>> {
+        cx: &mut Context<'_>,
+    ) -> Result<Option<Verdict<Stones>>> {
         let board = &parts[0];
         if board.count == 0 {
             return Ok(verdict(
                 self.opening_is_lost(query.convention),
-                some(0, []),
-                "strategy-stealing",
+                Found::partial(0, []),
+                Method::Theorem("strategy-stealing"),
             ));
         }
         if self.is_small(board) {
             return Ok(match query.convention {
                 Convention::Normal => None,
-                Convention::Misere => verdict(self.loses_misere(board, cx)?, some(0, []), "search"),
+                Convention::Misere => {
+                    verdict(self.loses_misere(board, cx)?, Found::partial(0, []), Method::Search)
+                }
             });
         }
         let joining = self.joining(board);
-        let joins: Vec<Board> = self
+        let joins: Vec<Stones> = self
             .empty(board)
             .filter(|&cell| joining.bit(cell))
             .map(|cell| board.claim(cell, &joining))
             .collect();
         if query.convention == Convention::Normal && !joins.is_empty() {
-            return Ok(verdict(false, some(query.moves, joins), "immediate-win"));
+            return Ok(verdict(false, Found::partial(query.moves, joins), Method::ImmediateWin));
         }
         if self.empty(board).count() > MAX_EMPTY { Err(self.too_large()) } else { Ok(None) }
     }
 
-    fn is_small(&self, board: &Board) -> bool {
-        self.side > 0 && self.empty(board).count() <= 16
-    }
-
     fn explain(
         &self,
-        parts: &[Board],
+        parts: &[Stones],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let (board, misere) = (&parts[0], query.convention == Convention::Misere);
@@ -354,6 +341,28 @@ impl Family for Hex {
             out.say("The proof steals a strategy, so it names no move. Only search finds one, on a small board.");
         }
         Ok(())
+    }
+
+    fn is_small(&self, board: &Stones) -> bool {
+        self.side > 0 && self.empty(board).count() <= 16
+    }
+}
+
+impl Looks<Stones> for Hex {
+    fn look(&self, board: &Stones) -> Option<Look> {
+        let mark =
+            |cell| board.owner(cell).map_or(Mark::Empty, |by| [Mark::First, Mark::Second][by]);
+        let row = |row| (0..self.side).map(|column| mark(row * (self.side + 1) + column)).collect();
+        (self.side > 0).then(|| Look::Cells(Surface::Hexagons, (0..self.side).map(row).collect()))
+    }
+}
+
+impl Drills<Stones> for Hex {
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> Sample<Stones> {
+        Sample {
+            parts: vec![Stones::default()],
+            moves: self.cells.len().saturating_sub(4 + level).max(1),
+        }
     }
 }
 

@@ -2,22 +2,22 @@
 //!
 //! Sprague found the values: a heap's size, except that 4k + 3 and 4k + 4 change places.
 
-use grundy_core::Result;
 use grundy_core::number::Nat;
 use grundy_core::text::abridge;
+use grundy_core::{Budget, Result};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::code::Code;
 use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::law::ClosedForm;
+use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::period::Period;
 use grundy_engine::heaps::splits;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
-use super::catalogue::GameInfo;
-use super::family::{Form, Options};
-use super::heaps::{HeapContext, HeapRules, Heaps};
 use super::octal::TakeAndBreak;
-use crate::explanation::Explanation;
+use crate::game::heaps::HeapRules;
+use crate::game::{Explanation, GameInfo, PartOptions};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "lasker",
@@ -27,7 +27,7 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             non-empty heaps and takes nothing.",
     example: "lasker 2 5 7",
     credit: "Lasker; solved by Sprague",
-    build: |request| request.plain(Heaps(Lasker(TakeAndBreak(Code::new(vec![4], vec![3]))))),
+    build: |request| request.plain(Lasker(TakeAndBreak::new(Code::new(vec![4], vec![3]))).game()),
 };
 
 struct Lasker(TakeAndBreak);
@@ -42,8 +42,6 @@ fn exchange(n: &Nat) -> Nat {
 }
 
 impl HeapRules for Lasker {
-    type Extra = ();
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         self.0.moves(heap, moves)
     }
@@ -53,7 +51,8 @@ impl HeapRules for Lasker {
     }
 
     fn table(&self, _: Instructions) -> Table {
-        Table::formula(exchange, Some(Period { length: 4, start: 1, saltus: 4, last_read: 0 }))
+        let period = Period { length: 4, start: 1, saltus: 4, last_read: 0 };
+        Table::of_law(ClosedForm { value: exchange, period })
     }
 
     fn moves_to(
@@ -61,23 +60,24 @@ impl HeapRules for Lasker {
         heap: &Nat,
         target: &Nat,
         limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
+        table: &Table,
+        budget: &Budget,
+    ) -> Result<Option<PartOptions<Nat>>> {
         let mut found = Found::new(limit);
         if exchange(target) < *heap {
             found.add(|| vec![exchange(target)]);
         }
-        found.absorb(
-            splits::with_value(cx.table, heap, 2, target, found.room(), cx.budget)?,
-            |split| split,
-        );
-        Ok(found)
+        found.absorb(splits::with_value(table, heap, 2, target, found.room(), budget)?, |split| {
+            split
+        });
+        Ok(Some(found))
     }
 
     fn explain_value(
         &self,
         heap: &Nat,
-        _: &mut HeapContext<'_, Self>,
+        _: &Table,
+        _: &Budget,
         out: &mut Explanation,
     ) -> Result<()> {
         let [heap, value] = [heap, &exchange(heap)].map(|n| abridge(&n.to_string()));
@@ -87,7 +87,7 @@ impl HeapRules for Lasker {
         Ok(())
     }
 
-    fn form(&self) -> Option<Form> {
-        self.0.form()
+    fn pattern(&self) -> Option<&MovePattern> {
+        self.0.pattern()
     }
 }

@@ -7,12 +7,14 @@ use grundy_core::{Budget, Convention, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::catalogue::{GameInfo, Request};
-use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
-use super::look::Look;
-use super::theorem::{self, afford, conclusion, size, some, verdict};
-use super::{Game, columns, heaps};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, Game, GameInfo,
+    Legality, Look, Looks, Numbers, PartOptions, Query, Request, Sample, Step, Theorem, Valued,
+    Values, Verdict, heaps, tuple,
+};
+use crate::theory::columns;
+use crate::theory::reach::{afford, size};
+use crate::theory::verdict::{conclusion, verdict};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "moore",
@@ -25,15 +27,13 @@ pub(super) const ENTRY: GameInfo = GameInfo {
     build,
 };
 
-const METHOD: &str = "column-sums";
-
 fn build(request: &Request<'_>) -> Result<Game> {
     let most = request.required("the most heaps that a move may lower")?;
     if most.eq_ignore_ascii_case("all") {
-        return Ok(Game::new("moore:all", Moore { most: usize::MAX }));
+        return Ok(Game::new("moore:all", Moore { most: usize::MAX }.game()));
     }
     let most = parse::positive(most, "K").map_err(|error| request.advise(error))?;
-    Ok(Game::new(format!("moore:{most}"), Moore { most: most.at_most(usize::MAX) }))
+    Ok(Game::new(format!("moore:{most}"), Moore { most: most.at_most(usize::MAX) }.game()))
 }
 
 struct Moore {
@@ -53,6 +53,16 @@ fn replace(heaps: &[Nat], index: usize, size: Nat) -> Heaps {
 }
 
 impl Moore {
+    fn game(self) -> Builder<Self> {
+        Builder::new(self, Facts::default())
+            .theorem()
+            .values()
+            .numbers()
+            .looks()
+            .legality()
+            .drills()
+    }
+
     /// Whether one move can lower every heap, so that only the total matters.
     fn reaches_all(&self, heaps: &[Nat]) -> bool {
         occupied(heaps).count() <= self.most
@@ -172,44 +182,30 @@ impl Ruleset for Moore {
     }
 
     fn heap_bytes(&self, heaps: &Heaps) -> usize {
-        theorem::list_bytes(heaps)
+        tuple::list_bytes(heaps)
     }
 }
 
-impl Family for Moore {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Heaps>> {
+impl Definition<Heaps> for Moore {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Heaps>> {
         Ok(vec![heaps::read(words, end)?])
     }
 
-    fn words(&self, parts: &[Heaps]) -> Vec<String> {
+    fn write(&self, parts: &[Heaps]) -> Vec<String> {
         heaps::write(&parts[0])
     }
 
-    fn look(&self, heaps: &Heaps) -> Option<Look> {
-        Some(Look::Heaps(heaps.clone()))
-    }
-
-    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
-        let takes = theorem::takes(heaps, &wanted[0]).unwrap_or_default();
-        Ok((1..=self.most).contains(&takes.len()).then(|| wanted.to_vec()))
-    }
-
-    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        let count = self.most.min(3) + 1 + level / 5;
-        ((0..count).map(|_| rng.usize(1..=2 + level).to_string()).collect(), 0)
-    }
-
     fn describe(&self, parts: &[Heaps], step: &Step<Heaps>) -> Description {
-        theorem::describe_takes(&parts[0], &step.to[0])
+        tuple::describe_takes(&parts[0], &step.to[0])
     }
+}
 
+impl Theorem<Heaps> for Moore {
     fn decide(
         &self,
         parts: &[Heaps],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<Heaps>>> {
         let (heaps, misere) = (&parts[0], query.convention == Convention::Misere);
         let lost = self.is_lost(heaps, query.convention, cx.budget)?;
@@ -227,71 +223,19 @@ impl Family for Moore {
                 false => winning.add(|| empty),
             }
         } else if misere && columns::census(heaps).0 <= self.most {
-            winning = some(query.moves, [self.enter_endgame(heaps)]);
+            winning = Found::partial(query.moves, [self.enter_endgame(heaps)]);
         } else {
-            winning = some(query.moves, [self.balance(heaps, cx.budget)?]);
+            winning = Found::partial(query.moves, [self.balance(heaps, cx.budget)?]);
         }
         let value = self.plain_value(heaps).filter(|_| !misere).map(Value::from);
-        Ok(verdict(lost, winning, METHOD).map(|found| Verdict { value, ..found }))
-    }
-
-    fn value(
-        &self,
-        heaps: &Heaps,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        let known = self.known_value(heaps, cx.budget)?;
-        if known.is_none() {
-            afford(self.search_steps(heaps), || {
-                "no formula gives the values of Moore's Nim".to_owned()
-            })?;
-        }
-        Ok(known.map(|value| (value.into(), METHOD)))
-    }
-
-    fn moves_to(
-        &self,
-        heaps: &Heaps,
-        target: &Value,
-        limit: usize,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Heaps>>> {
-        let mut found = Found::new(limit);
-        let Some(target) = target.finite() else { return Ok(Some(found)) };
-        let Some(value) = self.known_value(heaps, cx.budget)? else { return Ok(None) };
-        if self.most == 1 {
-            for (index, heap) in heaps.iter().enumerate() {
-                let size = heap ^ &value ^ target;
-                if size < *heap {
-                    found.add(|| vec![replace(heaps, index, size)]);
-                }
-            }
-        } else if !self.reaches_all(heaps) {
-            return Ok((self.search_steps(heaps) > 1e8).then(|| some(limit, [])));
-        } else if *target < value {
-            if self.move_count(heaps) < 1e5 {
-                return Ok(None);
-            }
-            let mut left = target.clone();
-            let keep = |heap: &Nat| {
-                let kept = heap.min(&left).clone();
-                left = &left - &kept;
-                kept
-            };
-            found = some(limit, [vec![heaps.iter().map(keep).collect()]]);
-        }
-        Ok(Some(found))
-    }
-
-    fn is_small(&self, heaps: &Heaps) -> bool {
-        self.search_steps(heaps) < 2e6
+        Ok(verdict(lost, winning, columns::COLUMN_SUMS).map(|found| Verdict { value, ..found }))
     }
 
     fn explain(
         &self,
         parts: &[Heaps],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let (heaps, lost) = (&parts[0], self.is_lost(&parts[0], query.convention, cx.budget)?);
@@ -317,6 +261,86 @@ impl Family for Moore {
             conclusion(lost)
         ));
         Ok(())
+    }
+
+    fn is_small(&self, heaps: &Heaps) -> bool {
+        self.search_steps(heaps) < 2e6
+    }
+}
+
+impl Values<Heaps> for Moore {
+    fn value(&self, heaps: &Heaps, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        let known = self.known_value(heaps, cx.budget)?;
+        if known.is_none() {
+            afford(self.search_steps(heaps), || {
+                "no formula gives the values of Moore's Nim".to_owned()
+            })?;
+        }
+        Ok(known.map(|value| (value.into(), columns::COLUMN_SUMS)))
+    }
+
+    fn moves_to(
+        &self,
+        heaps: &Heaps,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Heaps>>> {
+        let mut found = Found::new(limit);
+        let Some(target) = target.finite() else { return Ok(Some(found)) };
+        let Some(value) = self.known_value(heaps, cx.budget)? else { return Ok(None) };
+        if self.most == 1 {
+            for (index, heap) in heaps.iter().enumerate() {
+                let size = heap ^ &value ^ target;
+                if size < *heap {
+                    found.add(|| vec![replace(heaps, index, size)]);
+                }
+            }
+        } else if !self.reaches_all(heaps) {
+            return Ok((self.search_steps(heaps) > 1e8).then(|| Found::partial(limit, [])));
+        } else if *target < value {
+            if self.move_count(heaps) < 1e5 {
+                return Ok(None);
+            }
+            let mut left = target.clone();
+            let keep = |heap: &Nat| {
+                let kept = heap.min(&left).clone();
+                left = &left - &kept;
+                kept
+            };
+            found = Found::partial(limit, [vec![heaps.iter().map(keep).collect()]]);
+        }
+        Ok(Some(found))
+    }
+}
+
+impl Numbers<Heaps> for Moore {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Heaps>> {
+        (!numbers.is_empty()).then(|| vec![numbers.to_vec()])
+    }
+
+    fn numbers(&self, heaps: &Heaps) -> Option<Vec<Nat>> {
+        Some(heaps.clone())
+    }
+}
+
+impl Looks<Heaps> for Moore {
+    fn look(&self, heaps: &Heaps) -> Option<Look> {
+        Some(Look::Heaps(heaps.clone()))
+    }
+}
+
+impl Legality<Heaps> for Moore {
+    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
+        let takes = tuple::takes(heaps, &wanted[0]).unwrap_or_default();
+        Ok((1..=self.most).contains(&takes.len()).then(|| wanted.to_vec()))
+    }
+}
+
+impl Drills<Heaps> for Moore {
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Heaps> {
+        let heaps = (0..self.most.min(3) + 1 + level / 5).map(|_| rng.usize(1..=2 + level).into());
+        Sample { parts: vec![heaps.collect()], moves: 0 }
     }
 }
 

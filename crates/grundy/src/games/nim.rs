@@ -5,14 +5,17 @@ use grundy_core::text::Text;
 use grundy_core::{Error, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::law::ClosedForm;
+use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::period::Period;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::catalogue::GameInfo;
-use super::family::{Context, Description, Family, Form, Options, Step, Traits};
-use super::heaps;
-use super::look::Look;
+use crate::game::{
+    Builder, Cache, Context, Definition, Description, Facts, GameInfo, Legality, Look, Looks,
+    NimSum, Numbers, PartOptions, SingleHeaps, Step, Valued, Values, heaps,
+};
+use crate::theory::columns;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "nim",
@@ -24,19 +27,10 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             move wins, and each player wants the winner to sit as soon after their own seat as possible.",
     example: "nim 3 4 5",
     credit: "Bouton; ordinal heaps after Hamkins; several players by Li",
-    build: |request| request.plain(Nim),
+    build: |request| request.plain(Nim.game()),
 };
 
-/// The name of the method by which a heap is its own value.
-pub(crate) const METHOD: &str = "nim-sum";
-
 struct Nim;
-
-/// The moves from a finite heap to each `option` of a smaller size.
-pub(super) fn lower<P>(heap: &Nat, moves: &mut Moves<P>, option: impl Fn(Nat) -> P) -> Result<()> {
-    moves.foresee(heap)?;
-    Nat::ONE.up_to(heap.clone()).try_for_each(|take| moves.push(option(heap - take)))
-}
 
 fn is_lower(size: &Value, heap: &Value) -> bool {
     match size.finite().zip(heap.finite()) {
@@ -45,12 +39,20 @@ fn is_lower(size: &Value, heap: &Value) -> bool {
     }
 }
 
+impl Nim {
+    fn game(self) -> Builder<Self> {
+        let facts =
+            Facts { misere_like_nim: true, is_nim: true, heaps_add: true, ..Facts::default() };
+        Builder::new(self, facts).values().numbers().single_heaps().looks().legality()
+    }
+}
+
 impl Ruleset for Nim {
     type Position = Value;
 
     fn moves(&self, heap: &Value, moves: &mut Moves<Value>) -> Result<()> {
         if let Some(heap) = heap.finite() {
-            return lower(heap, moves, Value::from);
+            return heaps::lower(heap, moves, Value::from);
         }
         moves.foresee(&Nat::new(u64::MAX)).map_err(|_| {
             Error::out_of_reach(
@@ -66,10 +68,8 @@ impl Ruleset for Nim {
     }
 }
 
-impl Family for Nim {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Value>> {
+impl Definition<Value> for Nim {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Value>> {
         if words.is_empty() {
             return Err(heaps::missing(end));
         }
@@ -81,20 +81,8 @@ impl Family for Nim {
         words.iter().map(read).collect()
     }
 
-    fn words(&self, heaps: &[Value]) -> Vec<String> {
+    fn write(&self, heaps: &[Value]) -> Vec<String> {
         heaps.iter().map(Value::to_string).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { misere_like_nim: true, ..Traits::default() }
-    }
-
-    fn look(&self, heap: &Value) -> Option<Look> {
-        heap.finite().map(Look::heap)
-    }
-
-    fn reach(&self, heap: &Value, wanted: &[Value]) -> Result<Option<Vec<Value>>> {
-        Ok(matches!(wanted, [size] if is_lower(size, heap)).then(|| wanted.to_vec()))
     }
 
     fn describe(&self, heaps: &[Value], Step { index, to }: &Step<Value>) -> Description {
@@ -103,13 +91,11 @@ impl Family for Nim {
             None => Description::new(format!("lower heap {} to {}", index + 1, to[0])),
         }
     }
+}
 
-    fn value(
-        &self,
-        heap: &Value,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        Ok(Some((heap.clone(), METHOD)))
+impl Values<Value> for Nim {
+    fn value(&self, heap: &Value, _: &mut Context<'_>) -> Result<Option<Valued>> {
+        Ok(Some((heap.clone(), columns::NIM_SUM)))
     }
 
     fn moves_to(
@@ -117,26 +103,51 @@ impl Family for Nim {
         heap: &Value,
         target: &Value,
         limit: usize,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Value>>> {
+        _: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Value>>> {
         let mut found = Found::new(limit);
         if is_lower(target, heap) {
             found.add(|| vec![target.clone()]);
         }
         Ok(Some(found))
     }
+}
 
-    fn table(&self, _: Instructions) -> Option<Table> {
+impl SingleHeaps for Nim {
+    fn table(&self, _: Instructions) -> Table {
         let period = Period { length: 1, start: 0, saltus: 1, last_read: 0 };
-        Some(Table::formula(Nat::clone, Some(period)))
+        Table::of_law(ClosedForm { value: Nat::clone, period })
     }
 
-    fn word_value(&self, heap: u64, _: &()) -> Option<u64> {
-        Some(heap)
+    fn pattern(&self) -> Option<&MovePattern> {
+        static ANY_AMOUNT: MovePattern = MovePattern::AllBut(Vec::new());
+        Some(&ANY_AMOUNT)
     }
 
-    fn form(&self) -> Option<Form> {
-        Some(Form::AllBut(Vec::new()))
+    fn quick_sum(&self, heaps: &[u64], _: &Cache) -> Option<NimSum> {
+        NimSum::of(heaps.iter().copied().map(Some))
+    }
+}
+
+impl Numbers<Value> for Nim {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Value>> {
+        Some(numbers.iter().cloned().map(Value::from).collect())
+    }
+
+    fn numbers(&self, heap: &Value) -> Option<Vec<Nat>> {
+        Some(vec![heap.finite()?.clone()])
+    }
+}
+
+impl Looks<Value> for Nim {
+    fn look(&self, heap: &Value) -> Option<Look> {
+        heap.finite().map(Look::heap)
+    }
+}
+
+impl Legality<Value> for Nim {
+    fn reach(&self, heap: &Value, wanted: &[Value]) -> Result<Option<Vec<Value>>> {
+        Ok(matches!(wanted, [size] if is_lower(size, heap)).then(|| wanted.to_vec()))
     }
 }
 

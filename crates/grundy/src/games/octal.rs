@@ -5,17 +5,15 @@ use grundy_core::number::Nat;
 use grundy_core::text::Text;
 use grundy_engine::heaps::code::{Code, leaves_whole};
 use grundy_engine::heaps::kernel::Instructions;
-use grundy_engine::heaps::splits::Goal;
+use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
-use super::Game;
 use super::all_but::AllBut;
-use super::catalogue::{GameInfo, Request};
-use super::family::{Form, Options};
-use super::heaps::{HeapContext, HeapRules, Heaps};
+use crate::game::heaps::HeapRules;
+use crate::game::{Game, GameInfo, Origin, Request};
 
-pub(super) const CODE: GameInfo = GameInfo {
+pub(crate) const CODE: GameInfo = GameInfo {
     name: "octal",
     usage: "CODE HEAP...",
     summary: "a take-and-break game by its code, such as 0.77, 4.07, 0.3F or 0.[37]",
@@ -86,7 +84,7 @@ pub(super) const TREBLECROSS: GameInfo = GameInfo {
 const MAX_DIGITS: usize = 256;
 
 fn named(request: &Request<'_>, code: &str) -> Result<Game> {
-    request.plain(Heaps(TakeAndBreak(read(Text::new(code))?)))
+    request.plain(TakeAndBreak::new(read(Text::new(code))?).game())
 }
 
 /// Whether `word` is meant as a code rather than a name.
@@ -98,10 +96,11 @@ pub(crate) fn is_code(word: &str) -> bool {
 
 pub(crate) fn by_code(word: Text<'_>) -> Result<Game> {
     let code = read(word)?;
-    Ok(match code.exceptions() {
-        Some(exceptions) => Game::new(code.to_string(), Heaps(AllBut(exceptions))),
-        None => Game::new(code.to_string(), Heaps(TakeAndBreak(code))),
-    })
+    let game = match code.exceptions() {
+        Some(exceptions) => Game::new(code.to_string(), AllBut::new(exceptions).game()),
+        None => Game::new(code.to_string(), TakeAndBreak::new(code).game()),
+    };
+    Ok(Game { origin: Origin::Code { rules: CODE.rules, usage: CODE.usage }, ..game })
 }
 
 pub(crate) fn read(word: Text<'_>) -> Result<Code> {
@@ -142,18 +141,25 @@ pub(crate) fn read(word: Text<'_>) -> Result<Code> {
     }
 }
 
-pub(super) struct TakeAndBreak(pub(super) Code);
+pub(super) struct TakeAndBreak {
+    code: Code,
+    pattern: MovePattern,
+}
 
 /// Lists the splits of `total` into two heaps, the smaller of at most `most` counters.
 pub(super) fn push_pairs(total: &Nat, most: Nat, moves: &mut Moves<Nat>) -> Result<()> {
     Nat::ONE.up_to(most).try_for_each(|a| moves.push_sum([a.clone(), total - a]))
 }
 
-impl HeapRules for TakeAndBreak {
-    type Extra = ();
+impl TakeAndBreak {
+    pub(super) fn new(code: Code) -> Self {
+        Self { pattern: MovePattern::Code(code.clone()), code }
+    }
+}
 
+impl HeapRules for TakeAndBreak {
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
-        for (digit, rest) in self.0.digits_at(heap) {
+        for (digit, rest) in self.code.digits_at(heap) {
             if leaves_whole(digit, &rest) {
                 moves.push(rest.clone())?;
             }
@@ -174,29 +180,19 @@ impl HeapRules for TakeAndBreak {
     }
 
     fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
-        Ok(pieces.len() < 4 && self.0.digit_at(taken) >> pieces.len() & 1 == 1)
+        Ok(pieces.len() < 4 && self.code.digit_at(taken) >> pieces.len() & 1 == 1)
     }
 
     fn table(&self, instructions: Instructions) -> Table {
-        self.0.table(instructions)
-    }
-
-    fn moves_to(
-        &self,
-        heap: &Nat,
-        target: &Nat,
-        limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
-        Goal::Value(cx.table, target).options(&self.0, heap, limit, cx.budget)
+        self.code.table(instructions)
     }
 
     fn misere_like_nim(&self) -> bool {
-        self.0.is_subtraction()
+        self.code.is_subtraction()
     }
 
-    fn form(&self) -> Option<Form> {
-        Some(Form::Code(self.0.clone()))
+    fn pattern(&self) -> Option<&MovePattern> {
+        Some(&self.pattern)
     }
 }
 

@@ -7,11 +7,12 @@ use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use num_bigint::BigUint;
 
-use super::catalogue::GameInfo;
-use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
-use super::look::{Look, Mark, Surface};
-use super::{columns, nim, rectangle};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, GameInfo, Legality,
+    Look, Looks, Mark, PartOptions, Query, Sample, Step, Surface, Theorem, Valued, Values, Verdict,
+    rectangle,
+};
+use crate::theory::columns;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "plainim",
@@ -21,7 +22,7 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             one chip, and may then fill or clear any squares to its right in that row.",
     example: "plainim 011 100 101",
     credit: "Bogomolny",
-    build: |request| request.plain(Plainim),
+    build: |request| request.plain(Plainim.game()),
 };
 
 struct Plainim;
@@ -47,11 +48,24 @@ fn heaps(rows: &[Row]) -> Vec<Nat> {
     rows.iter().map(|row| row.chips.clone()).collect()
 }
 
+impl Plainim {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts {
+            keeps_commas: true,
+            misere_like_nim: true,
+            is_nim: true,
+            digits_draw: true,
+            ..Facts::default()
+        };
+        Builder::new(self, facts).theorem().values().looks().legality().drills()
+    }
+}
+
 impl Ruleset for Plainim {
     type Position = Row;
 
     fn moves(&self, row: &Row, moves: &mut Moves<Row>) -> Result<()> {
-        nim::lower(&row.chips, moves, |chips| row.with(chips))
+        crate::game::heaps::lower(&row.chips, moves, |chips| row.with(chips))
     }
 
     fn heap_bytes(&self, row: &Row) -> usize {
@@ -59,10 +73,8 @@ impl Ruleset for Plainim {
     }
 }
 
-impl Family for Plainim {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Row>> {
+impl Definition<Row> for Plainim {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Row>> {
         let rows: Vec<_> = words.iter().flat_map(|word| word.pieces(is_punctuation)).collect();
         let advice = "write each row with 1 for a chip and 0 for none, as in `011 100 101`";
         let width =
@@ -94,29 +106,8 @@ impl Family for Plainim {
         rows.iter().map(read).collect()
     }
 
-    fn words(&self, rows: &[Row]) -> Vec<String> {
+    fn write(&self, rows: &[Row]) -> Vec<String> {
         rows.iter().map(Row::word).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { keeps_commas: true, misere_like_nim: true, ..Traits::default() }
-    }
-
-    fn look(&self, row: &Row) -> Option<Look> {
-        let mark = |place| if row.chips.bit(place) { Mark::Piece } else { Mark::Empty };
-        let marks = || (0..row.width as u64).rev().map(mark).collect();
-        (row.width <= rectangle::MAX_DRAWN).then(|| Look::Cells(Surface::Chips, vec![marks()]))
-    }
-
-    fn reach(&self, row: &Row, wanted: &[Row]) -> Result<Option<Vec<Row>>> {
-        let is_legal = matches!(wanted, [to] if to.width == row.width && to.chips < row.chips);
-        Ok(is_legal.then(|| wanted.to_vec()))
-    }
-
-    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        let width = 3 + level / 2;
-        let row = |_| format!("{:0width$b}", rng.u32(1..1 << width));
-        ((0..2 + level.div_ceil(3)).map(row).collect(), 0)
     }
 
     fn describe(&self, rows: &[Row], Step { index, to }: &Step<Row>) -> Description {
@@ -129,42 +120,31 @@ impl Family for Plainim {
             short: Some(format!("{row}:{word}")),
         }
     }
+}
 
+impl Theorem<Row> for Plainim {
     fn decide(
         &self,
         rows: &[Row],
         query: Query,
-        _: &mut Context<'_, Self>,
+        _: &mut Context<'_>,
     ) -> Result<Option<Verdict<Row>>> {
         let (outcome, sum, targets) = columns::bouton(&heaps(rows), query);
         let winning =
             targets.map(|(index, chips)| Step { index, to: vec![rows[index].with(chips)] });
-        Ok(Some(Verdict { outcome, value: sum.map(Value::from), winning, method: nim::METHOD }))
-    }
-
-    fn value(&self, row: &Row, _: &mut Context<'_, Self>) -> Result<Option<(Value, &'static str)>> {
-        Ok(Some((row.chips.clone().into(), nim::METHOD)))
-    }
-
-    fn moves_to(
-        &self,
-        row: &Row,
-        target: &Value,
-        limit: usize,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Row>>> {
-        let mut found = Found::new(limit);
-        if let Some(target) = target.finite().filter(|&target| *target < row.chips) {
-            found.add(|| vec![row.with(target.clone())]);
-        }
-        Ok(Some(found))
+        Ok(Some(Verdict {
+            outcome,
+            value: sum.map(Value::from),
+            winning,
+            method: columns::NIM_SUM,
+        }))
     }
 
     fn explain(
         &self,
         rows: &[Row],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         out.say(
@@ -174,6 +154,49 @@ impl Family for Plainim {
         let heaps = heaps(rows);
         let lost = columns::bouton(&heaps, query).0 == Outcome::P;
         columns::explain_balance(&heaps, 2, query.convention, lost, cx.budget, out)
+    }
+}
+
+impl Values<Row> for Plainim {
+    fn value(&self, row: &Row, _: &mut Context<'_>) -> Result<Option<Valued>> {
+        Ok(Some((row.chips.clone().into(), columns::NIM_SUM)))
+    }
+
+    fn moves_to(
+        &self,
+        row: &Row,
+        target: &Value,
+        limit: usize,
+        _: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Row>>> {
+        let mut found = Found::new(limit);
+        if let Some(target) = target.finite().filter(|&target| *target < row.chips) {
+            found.add(|| vec![row.with(target.clone())]);
+        }
+        Ok(Some(found))
+    }
+}
+
+impl Looks<Row> for Plainim {
+    fn look(&self, row: &Row) -> Option<Look> {
+        let mark = |place| if row.chips.bit(place) { Mark::Piece } else { Mark::Empty };
+        let marks = || (0..row.width as u64).rev().map(mark).collect();
+        (row.width <= rectangle::MAX_DRAWN).then(|| Look::Cells(Surface::Chips, vec![marks()]))
+    }
+}
+
+impl Legality<Row> for Plainim {
+    fn reach(&self, row: &Row, wanted: &[Row]) -> Result<Option<Vec<Row>>> {
+        let is_legal = matches!(wanted, [to] if to.width == row.width && to.chips < row.chips);
+        Ok(is_legal.then(|| wanted.to_vec()))
+    }
+}
+
+impl Drills<Row> for Plainim {
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Row> {
+        let width = 3 + level / 2;
+        let row = |_| Row { chips: rng.u32(1..1 << width).into(), width };
+        Sample { parts: (0..2 + level.div_ceil(3)).map(row).collect(), moves: 0 }
     }
 }
 

@@ -7,12 +7,14 @@ use grundy_core::{Budget, Convention, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::catalogue::GameInfo;
-use super::family::{Context, Description, Family, Options, Query, Step, Verdict};
-use super::look::Look;
-use super::theorem::{afford, size, verdict};
-use super::{columns, heaps};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, GameInfo, Legality,
+    Look, Looks, Method, Numbers, PartOptions, Query, Sample, Step, Theorem, Valued, Values,
+    Verdict, heaps, tuple,
+};
+use crate::theory::columns;
+use crate::theory::reach::{afford, size};
+use crate::theory::verdict::verdict;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "staircase",
@@ -23,10 +25,10 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             the game in which they may leave the staircase, put a 0 first.",
     example: "staircase 0 2 1 4",
     credit: "Sprague",
-    build: |request| request.plain(Staircase),
+    build: |request| request.plain(Staircase.game()),
 };
 
-const METHOD: &str = "alternate-stairs";
+const METHOD: Method = Method::Theorem("alternate-stairs");
 
 struct Staircase;
 
@@ -63,6 +65,18 @@ fn options(stairs: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Resul
     Ok(found)
 }
 
+impl Staircase {
+    fn game(self) -> Builder<Self> {
+        Builder::new(self, Facts::default())
+            .theorem()
+            .values()
+            .numbers()
+            .looks()
+            .legality()
+            .drills()
+    }
+}
+
 impl Ruleset for Staircase {
     type Position = Stairs;
 
@@ -77,33 +91,17 @@ impl Ruleset for Staircase {
     }
 
     fn heap_bytes(&self, stairs: &Stairs) -> usize {
-        super::theorem::list_bytes(stairs)
+        tuple::list_bytes(stairs)
     }
 }
 
-impl Family for Staircase {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Stairs>> {
+impl Definition<Stairs> for Staircase {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Stairs>> {
         Ok(vec![heaps::read(words, end)?])
     }
 
-    fn words(&self, parts: &[Stairs]) -> Vec<String> {
+    fn write(&self, parts: &[Stairs]) -> Vec<String> {
         heaps::write(&parts[0])
-    }
-
-    fn look(&self, stairs: &Stairs) -> Option<Look> {
-        Some(Look::Heaps(stairs.clone()))
-    }
-
-    fn reach(&self, stairs: &Stairs, wanted: &[Stairs]) -> Result<Option<Vec<Stairs>>> {
-        let from = stairs.iter().zip(&wanted[0]).position(|(before, after)| after < before);
-        let slid = |from: usize| vec![slide(stairs, from, &(&stairs[from] - &wanted[0][from]))];
-        Ok(from.filter(|&from| from > 0).map(slid))
-    }
-
-    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        ((0..4 + level / 2).map(|_| rng.usize(..=2 + level).to_string()).collect(), 0)
     }
 
     fn describe(&self, parts: &[Stairs], step: &Step<Stairs>) -> Description {
@@ -115,12 +113,14 @@ impl Family for Staircase {
             ..Description::take(below, &amount)
         }
     }
+}
 
+impl Theorem<Stairs> for Staircase {
     fn decide(
         &self,
         parts: &[Stairs],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<Stairs>>> {
         let stairs = &parts[0];
         if query.convention == Convention::Misere {
@@ -135,30 +135,11 @@ impl Family for Staircase {
             .map(|found| Verdict { value: Some(sum.into()), ..found }))
     }
 
-    fn value(
-        &self,
-        stairs: &Stairs,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        Ok(Some((value(stairs).into(), METHOD)))
-    }
-
-    fn moves_to(
-        &self,
-        stairs: &Stairs,
-        target: &Value,
-        limit: usize,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Stairs>>> {
-        let Some(target) = target.finite() else { return Ok(Some(Found::new(limit))) };
-        Ok(Some(options(stairs, target, limit, cx.budget)?.map(|to| vec![to])))
-    }
-
     fn explain(
         &self,
         parts: &[Stairs],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         self.explain_value(&parts[0], cx, out)?;
@@ -172,11 +153,28 @@ impl Family for Staircase {
             out,
         )
     }
+}
+
+impl Values<Stairs> for Staircase {
+    fn value(&self, stairs: &Stairs, _: &mut Context<'_>) -> Result<Option<Valued>> {
+        Ok(Some((value(stairs).into(), METHOD)))
+    }
+
+    fn moves_to(
+        &self,
+        stairs: &Stairs,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Stairs>>> {
+        let Some(target) = target.finite() else { return Ok(Some(Found::new(limit))) };
+        Ok(Some(options(stairs, target, limit, cx.budget)?.map(|to| vec![to])))
+    }
 
     fn explain_value(
         &self,
         stairs: &Stairs,
-        _: &mut Context<'_, Self>,
+        _: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let heaps: Vec<&Nat> = counted(stairs).collect();
@@ -187,6 +185,37 @@ impl Family for Staircase {
             value(stairs).brief()
         ));
         Ok(())
+    }
+}
+
+impl Numbers<Stairs> for Staircase {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Stairs>> {
+        (!numbers.is_empty()).then(|| vec![numbers.to_vec()])
+    }
+
+    fn numbers(&self, stairs: &Stairs) -> Option<Vec<Nat>> {
+        Some(stairs.clone())
+    }
+}
+
+impl Looks<Stairs> for Staircase {
+    fn look(&self, stairs: &Stairs) -> Option<Look> {
+        Some(Look::Heaps(stairs.clone()))
+    }
+}
+
+impl Legality<Stairs> for Staircase {
+    fn reach(&self, stairs: &Stairs, wanted: &[Stairs]) -> Result<Option<Vec<Stairs>>> {
+        let from = stairs.iter().zip(&wanted[0]).position(|(before, after)| after < before);
+        let slid = |from: usize| vec![slide(stairs, from, &(&stairs[from] - &wanted[0][from]))];
+        Ok(from.filter(|&from| from > 0).map(slid))
+    }
+}
+
+impl Drills<Stairs> for Staircase {
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Stairs> {
+        let stairs = (0..4 + level / 2).map(|_| rng.usize(..=2 + level).into());
+        Sample { parts: vec![stairs.collect()], moves: 0 }
     }
 }
 

@@ -5,19 +5,20 @@
 
 use grundy_core::number::{Nat, parse};
 use grundy_core::text::{Text, abridge, nearest};
-use grundy_core::{Outcome, Result};
+use grundy_core::{Budget, Outcome, Result};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
-use grundy_engine::heaps::period::Period;
+use grundy_engine::heaps::law::Blocks;
+use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::subtraction::{Amounts, Sieve, Subtraction};
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::family::{Form, Options, Query, Step, Verdict};
-use super::heaps::{self, HeapContext, HeapRules, Heaps};
-use crate::explanation::Explanation;
+use crate::game::heaps::{HeapGame, HeapRules};
+use crate::game::{
+    Builder, Context, Explanation, Game, GameInfo, Method, Query, Request, Step, Theorem, Verdict,
+    heaps,
+};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "subtract",
@@ -61,7 +62,7 @@ fn build(request: &Request<'_>) -> Result<Game> {
         }
         _ => read_list(set)?,
     };
-    Ok(Game::new(format!("subtract:{name}"), Heaps(Subtract(amounts))))
+    Ok(Game::new(format!("subtract:{name}"), Subtract::new(amounts).game()))
 }
 
 /// Reads numbers and ranges between commas, and gives their standard spelling too.
@@ -104,15 +105,22 @@ pub(super) fn read_list(list: Text<'_>) -> Result<(String, Amounts)> {
     Ok((spellings.join(","), Amounts::list(ranges)))
 }
 
-pub(super) struct Subtract(pub(super) Amounts);
+pub(super) struct Subtract {
+    amounts: Amounts,
+    pattern: MovePattern,
+}
 
 impl Subtract {
+    pub(super) fn new(amounts: Amounts) -> Self {
+        Self { pattern: MovePattern::Subtraction(amounts.clone()), amounts }
+    }
+
     /// Below this, the values cost so little that the sieve is not worth it.
     const SIEVE_FROM: u64 = 100_000;
 
     /// The ends of the set, if it is one range a..b. Then g(h) = (h mod (a + b)) / a.
     fn range(&self) -> Option<(&Nat, &Nat)> {
-        match &self.0 {
+        match &self.amounts {
             Amounts::List(ranges) if ranges.len() == 1 => Some((&ranges[0].0, &ranges[0].1)),
             _ => None,
         }
@@ -120,138 +128,48 @@ impl Subtract {
 
     /// Every heap that one move leaves, from the largest down.
     fn options<'a>(&'a self, heap: &'a Nat) -> impl Iterator<Item = Nat> + 'a {
-        self.0.iter().map_while(|take| heap.checked_sub(&take))
+        self.amounts.iter().map_while(|take| heap.checked_sub(&take))
     }
 }
 
 impl HeapRules for Subtract {
-    /// A sieve for each convention.
-    type Extra = [Option<Sieve>; 2];
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         self.options(heap).try_for_each(|left| moves.push(left))
     }
 
     fn allows(&self, _: &Nat, taken: &Nat, pieces: &[Nat]) -> Result<bool> {
-        Ok(pieces.len() < 2 && self.0.contains(taken)?)
+        Ok(pieces.len() < 2 && self.amounts.contains(taken)?)
     }
 
     fn table(&self, _: Instructions) -> Table {
-        let Some((least, most)) = self.range() else {
-            return Table::new(Subtraction(self.0.clone()));
-        };
-        let (least, modulus) = (least.clone(), least + most);
-        let length = modulus.to_u64().filter(|&length| length < 1 << 62);
-        let period = length.zip(most.to_u64()).map(|(length, most)| Period {
-            length,
-            start: 0,
-            saltus: 0,
-            last_read: length + most - 1,
-        });
-        Table::formula(move |heap| heap % &modulus / &least, period)
+        match self.range() {
+            Some((least, most)) => Table::of_law(Blocks::new(least, most)),
+            None => Table::new(Subtraction(self.amounts.clone())),
+        }
     }
 
-    fn moves_to(
-        &self,
-        heap: &Nat,
-        target: &Nat,
-        limit: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
-        let mut found = Found::new(limit);
-        if let Some((least, most)) = self.range() {
-            // The heaps of the wanted value form one run in each period, and the options span two.
-            let Some(highest) = heap.checked_sub(least) else { return Ok(found) };
-            let (lowest, modulus) = (heap.checked_sub(most).unwrap_or_default(), least + most);
-            let this_lap = &highest - &highest % &modulus;
-            for lap in
-                [Some(this_lap.clone()), this_lap.checked_sub(&modulus)].into_iter().flatten()
-            {
-                let start = (&lap + target * least).max(lowest.clone());
-                let end = (&lap + ((target + 1) * least).min(modulus.clone())).min(&highest + 1);
-                if let Some(count) = end.checked_sub(&start) {
-                    found.add_many(
-                        Some(count.clone()),
-                        Nat::ONE.up_to(count).map(|back| vec![&end - back]),
-                    );
-                }
-            }
-            return Ok(found);
-        }
-        let mut meter = cx.budget.meter();
-        for left in self.options(heap) {
-            meter.spend(4 + heap.heap_bytes())?;
-            if cx.table.get(&left) == *target {
-                found.add(|| vec![left]);
-            }
-        }
-        Ok(found)
+    fn more(game: Builder<HeapGame<Self>>) -> Builder<HeapGame<Self>> {
+        game.theorem()
     }
 
     fn misere_like_nim(&self) -> bool {
         true
     }
 
-    /// One large heap of squares or primes needs only the outcomes below it.
-    fn decide(
-        &self,
-        heaps: &[Nat],
-        query: Query,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Option<Verdict<Nat>>> {
-        let ([heap], Amounts::Squares | Amounts::Primes, false) = (heaps, &self.0, query.value)
-        else {
-            return Ok(None);
-        };
-        let fits = |&size: &usize| {
-            size as u64 >= Self::SIEVE_FROM
-                && size as u64 / 4 < cx.budget.free_memory().min(1 << 40)
-        };
-        let Some(size) = heap.to_usize().filter(fits) else { return Ok(None) };
-        let kept = &mut cx.extra[query.convention as usize];
-        let sieve = match kept.take() {
-            Some(sieve) if sieve.len() > size => sieve,
-            // A batch asks for ever larger heaps, so a second sieve goes well past the first.
-            short => {
-                let len = (size + 1).max(short.map_or(0, |sieve| sieve.len() * 3 / 2));
-                Sieve::new(&self.0, len, query.convention, cx.budget)?
-            }
-        };
-        let sieve = kept.insert(sieve);
-        let mut winning = Found::new(query.moves);
-        if query.moves > 0 {
-            for left in self.options(heap).filter(|left| sieve.is_lost(left.at_most(size))) {
-                winning.add(|| Step { index: 0, to: vec![left] });
-            }
-        }
-        Ok(Some(Verdict {
-            outcome: Outcome::lost_if(sieve.is_lost(size)),
-            value: None,
-            winning,
-            method: "sieve",
-        }))
-    }
-
-    fn explain(&self, _: &[Nat], _: Query, out: &mut Explanation) {
-        out.say(
-            "A heap is won exactly when some move leaves a lost heap. Going up from the smallest heap, \
-             each lost heap marks as won every heap that can move to it, and a heap that is never marked is lost.",
-        );
-    }
-
     fn explain_value(
         &self,
         heap: &Nat,
-        cx: &mut HeapContext<'_, Self>,
+        table: &Table,
+        _: &Budget,
         out: &mut Explanation,
     ) -> Result<()> {
         let Some((least, most)) = self.range() else {
-            heaps::explain_period(heap, cx.table, out);
+            heaps::explain_period(heap, table, out);
             return Ok(());
         };
         let modulus = least + most;
         let [least, most, modulus, shown, rest, value] =
-            [least, most, &modulus, heap, &(heap % &modulus), &cx.table.get(heap)]
+            [least, most, &modulus, heap, &(heap % &modulus), &table.get(heap)]
                 .map(|n| abridge(&n.to_string()));
         let division = if least == "1" {
             String::new()
@@ -265,8 +183,65 @@ impl HeapRules for Subtract {
         Ok(())
     }
 
-    fn form(&self) -> Option<Form> {
-        Some(Form::Subtraction(self.0.clone()))
+    fn pattern(&self) -> Option<&MovePattern> {
+        Some(&self.pattern)
+    }
+}
+
+impl Theorem<Nat> for HeapGame<Subtract> {
+    /// One large heap of squares or primes needs only the outcomes below it.
+    fn decide(
+        &self,
+        heaps: &[Nat],
+        query: Query,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<Verdict<Nat>>> {
+        let ([heap], Amounts::Squares | Amounts::Primes, false) =
+            (heaps, &self.0.amounts, query.value)
+        else {
+            return Ok(None);
+        };
+        let fits = |&size: &usize| {
+            size as u64 >= Subtract::SIEVE_FROM
+                && size as u64 / 4 < cx.budget.free_memory().min(1 << 40)
+        };
+        let Some(size) = heap.to_usize().filter(fits) else { return Ok(None) };
+        let kept = &mut cx.cache.get::<[Option<Sieve>; 2]>()[query.convention as usize];
+        let sieve = match kept.take() {
+            Some(sieve) if sieve.len() > size => sieve,
+            // A batch asks for ever larger heaps, so a second sieve goes well past the first.
+            short => {
+                let len = (size + 1).max(short.map_or(0, |sieve| sieve.len() * 3 / 2));
+                Sieve::new(&self.0.amounts, len, query.convention, cx.budget)?
+            }
+        };
+        let sieve = kept.insert(sieve);
+        let mut winning = Found::new(query.moves);
+        if query.moves > 0 {
+            for left in self.0.options(heap).filter(|left| sieve.is_lost(left.at_most(size))) {
+                winning.add(|| Step { index: 0, to: vec![left] });
+            }
+        }
+        Ok(Some(Verdict {
+            outcome: Outcome::lost_if(sieve.is_lost(size)),
+            value: None,
+            winning,
+            method: Method::Sieve,
+        }))
+    }
+
+    fn explain(
+        &self,
+        _: &[Nat],
+        _: Query,
+        _: &mut Context<'_>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        out.say(
+            "A heap is won exactly when some move leaves a lost heap. Going up from the smallest heap, \
+             each lost heap marks as won every heap that can move to it, and a heap that is never marked is lost.",
+        );
+        Ok(())
     }
 }
 

@@ -1,21 +1,19 @@
 //! Words into validated games and positions, with spans for errors.
 
-pub(crate) mod decode;
-mod files;
-pub(crate) mod list;
+mod catalogue;
 
 use std::str::FromStr;
 
+use catalogue::is_rules;
 use grundy_core::number::parse;
 use grundy_core::text::{Text, abridge, listing};
 use grundy_core::{Error, Result};
 
-use crate::FirstLine;
-use crate::games::catalogue::{GameInfo, Request};
-use crate::games::{Game, Position, Term, octal, rules};
-
-/// The most games in one sum.
-const MAX_TERMS: usize = 1000;
+use crate::game::{Game, GameInfo, Origin, Position, Request, Term};
+use crate::games::{octal, rules};
+use crate::input::edges::FirstLine;
+use crate::input::files::Files;
+use crate::input::list;
 
 /// Reads games and positions from the words of a command line.
 ///
@@ -27,7 +25,8 @@ const MAX_TERMS: usize = 1000;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Notation {
-    files: files::Shelf,
+    files: Files,
+    own_games: Vec<Game>,
     settings: Vec<(String, i64)>,
     first_line: FirstLine,
 }
@@ -57,6 +56,30 @@ impl Notation {
     #[must_use]
     pub fn first_line(self, first_line: FirstLine) -> Self {
         Self { first_line, ..self }
+    }
+
+    /// Lets a game's word name any file that the process can read, as `graph:edges.csv` does.
+    ///
+    /// Without this such a word is refused, so words from strangers cannot reach the file system.
+    #[must_use]
+    pub fn allow_files(mut self) -> Self {
+        self.files.may_open = true;
+        self
+    }
+
+    /// Supplies the `contents` of a file called `name`, which a game's word may then name even if
+    /// files are not allowed. Nothing is opened.
+    #[must_use]
+    pub fn with_file(mut self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        self.files.given.push((name.to_owned(), contents.as_ref().into()));
+        self
+    }
+
+    /// Lets words name a game of your own, which comes before any built-in game of that name.
+    #[must_use]
+    pub fn with_game(mut self, game: Game) -> Self {
+        self.own_games.push(game);
+        self
     }
 
     /// Reads a game's word.
@@ -97,7 +120,10 @@ impl Notation {
         if word.is_empty() {
             return Err(word.error("the game is missing").with_hint("name one, as in `nim 3 4 5`"));
         }
-        if rules::is_rules(&word) {
+        if let Some(own) = self.own_games.iter().rfind(|game| game.name() == word.as_str()) {
+            return Ok(own.clone());
+        }
+        if is_rules(&word) {
             let (game, own) = rules::build(word, &self.files, &self.settings)?;
             parameters.extend(own);
             return Ok(game);
@@ -112,6 +138,9 @@ impl Notation {
         let request = Request { entry, word, parameter, files, first_line, has_read: false.into() };
         let mut game = (entry.build)(&request)?;
         game.is_self_contained = !request.has_read.get();
+        if matches!(game.origin, Origin::Host) {
+            game.origin = Origin::Name { rules: entry.rules, usage: entry.usage };
+        }
         Ok(game)
     }
 
@@ -149,7 +178,7 @@ impl Notation {
                 }));
                 words.extend(pieces.next().map(|next| next.through(word)));
             }
-            if game.rules.traits().partisan && (plus.is_some() || !terms.is_empty()) {
+            if game.facts().partisan && (plus.is_some() || !terms.is_empty()) {
                 return Err(
                     name.error(format!("`{game}` is not impartial, so it cannot be part of a sum"))
                 );
@@ -160,8 +189,8 @@ impl Notation {
                 None => {
                     return self.refuse_unknown_settings(&parameters).map(|()| Position { terms });
                 }
-                Some(plus) if terms.len() == MAX_TERMS => {
-                    return Err(plus.error(format!("a sum may have at most {MAX_TERMS} games")));
+                Some(plus) if terms.len() == Position::MAX_TERMS => {
+                    return Err(plus.error(format!("a sum may have at most {} games", terms.len())));
                 }
                 Some(_) => {}
             }
@@ -172,7 +201,7 @@ impl Notation {
 /// Whether a game's word has its position words in it too, as in `"nim 3 4 5"`.
 fn holds_position(word: &str) -> bool {
     word.split_once(char::is_whitespace).is_some_and(|(name, _)| !name.contains(':'))
-        && !rules::is_rules(word)
+        && !is_rules(word)
 }
 
 impl Game {
@@ -185,10 +214,12 @@ impl Game {
     }
 
     fn read_term(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Term> {
-        let parts = match self.rules.traits().keeps_commas {
-            true => self.rules.parse(words, end)?,
-            false => self.rules.parse(&list::split_all(words)?, end)?,
-        };
+        let definition = &self.can.definition;
+        let parts = if self.facts().keeps_commas {
+            definition.read(words, end)
+        } else {
+            definition.read(&list::split_all(words)?, end)
+        }?;
         Ok(Term { game: self.clone(), parts })
     }
 }

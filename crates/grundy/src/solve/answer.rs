@@ -1,10 +1,12 @@
 //! What to ask about a position, and what comes back.
 
-use grundy_core::{Convention, Outcome, Value};
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, Convention, Outcome, Result, Value};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
-use crate::{Explanation, Position};
+use crate::game::{Explanation, Move, Part, Position, Step, move_bytes};
+use crate::solve::solution::Solution;
 
 /// What [`solve`](crate::solve) should find. The default is normal play and ten winning moves.
 #[derive(Clone, Debug)]
@@ -109,26 +111,41 @@ pub struct Answer {
     pub explanation: Option<Explanation>,
 }
 
-/// A move, as the position that it leads to.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Move {
-    /// The next position. It serializes as its words.
-    #[serde(serialize_with = "as_words")]
-    pub to: Position,
-    /// The move in words, such as "take 2 from heap 1".
-    pub text: String,
-    /// The move without spaces: `heap:amount` where that fits, with any pieces of a split in
-    /// brackets and in a sum the game's number and a colon in front. Otherwise it is the next
-    /// position's words between commas.
-    #[serde(skip)]
-    pub short: String,
+impl Answer {
+    pub(super) fn new(
+        solution: Solution,
+        position: &Position,
+        options: &Options,
+        explanation: Option<crate::Explanation>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let words = position.words();
+        let _lease =
+            Lease::new(budget, solution.winning.moves.len().saturating_mul(move_bytes(&words)))?;
+        let put_into_words = |(term, step): &(usize, Step<Part>)| {
+            // A spent budget still gives a short list that is already found.
+            let may_go_on =
+                if solution.winning.moves.len() > 256 { budget.check() } else { Ok(()) };
+            may_go_on.map(|()| position.describe(*term, step))
+        };
+        Ok(Self {
+            game: position.game().name().to_owned(),
+            position: words,
+            convention: options.convention,
+            outcome: solution.outcome,
+            winner: options
+                .players
+                .filter(|_| solution.outcome != Outcome::D)
+                .map(|_| usize::from(solution.outcome == Outcome::P)),
+            value: solution.value,
+            winning: solution.winning.moves.iter().map(put_into_words).collect::<Result<_>>()?,
+            winning_count: solution.winning.count.as_ref().map(Into::into),
+            method: solution.methods.to_string(),
+            explanation,
+        })
+    }
 }
 
 fn as_text<S: Serializer>(number: &Option<BigUint>, serializer: S) -> Result<S::Ok, S::Error> {
     number.as_ref().map(BigUint::to_string).serialize(serializer)
-}
-
-fn as_words<S: Serializer>(position: &Position, serializer: S) -> Result<S::Ok, S::Error> {
-    position.words().serialize(serializer)
 }

@@ -1,62 +1,62 @@
 //! Prints the values of a two-heap game: a row for each size of the first heap.
 
-use grundy::{Error, Result, Solver};
+use grundy::{Result, Tabulation};
 
 use super::{Format, Job, json_cell};
 use crate::output::Stream;
 
-const MAX_SIDE: usize = 5001;
-
-pub(super) fn print(job: &Job<'_>) -> Result<()> {
-    let side = usize::try_from(job.to - job.from + 1u8)
-        .ok()
-        .filter(|&side| side <= MAX_SIDE)
-        .ok_or_else(|| {
-            Error::input(format!("a grid may have at most {MAX_SIDE} rows"))
-                .with_hint("choose a window with --from and --to")
-        })?;
-    let heaps: Vec<String> = (0..side).map(|offset| (job.from + offset).to_string()).collect();
-    let (mut solver, mut out) = (Solver::new(), Stream::new());
-    let mut cell = |a: usize, b: usize| job.cell(&mut solver, &[&heaps[a], &heaps[b]]);
-    // The far corner comes first, so that any table is built once.
-    let corner = cell(side - 1, side - 1)?;
-    let width = (corner.len().max((job.to * 3u8).to_string().len())).max(1);
-    let mut rows = || -> Result<()> {
-        for (a, label) in heaps.iter().enumerate() {
-            if job.format == Format::Bfile {
-                // The OEIS reads a square array by antidiagonals.
-                for b in 0..=a {
-                    out.write(format!("{} {}\n", a * (a + 1) / 2 + b, cell(a - b, b)?))?;
-                }
-                continue;
-            }
-            let row = (0..side).map(|b| cell(a, b)).collect::<Result<Vec<_>>>()?;
-            let aligned = |cells: &[String]| {
-                cells.iter().map(|cell| format!(" {cell:>width$}")).collect::<String>()
-            };
-            out.write(match (job.format, a) {
-                (Format::Csv, 0) => format!("heap,{}\n", heaps.join(",")),
-                (Format::Table, 0) => format!("{:width$} |{}\n", "", aligned(&heaps)),
-                (Format::Json, 0) => job.json_head(),
-                (Format::Json, _) => ",".to_owned(),
-                _ => String::new(),
-            })?;
-            out.write(match job.format {
-                Format::Csv => format!("{label},{}\n", row.join(",")),
-                Format::Table => format!("{label:>width$} |{}\n", aligned(&row)),
-                Format::Json => format!(
-                    "[{}]",
-                    row.iter().map(|cell| json_cell(cell)).collect::<Vec<_>>().join(",")
-                ),
-                _ => row.join(" ") + "\n",
-            })?;
-        }
-        if job.format == Format::Json {
-            out.write(format!("],\"to\":{}}}\n", job.to))
-        } else {
-            Ok(())
-        }
+pub(super) fn print(job: &Job<'_>, tabulation: Tabulation) -> Result<()> {
+    let mut out = Stream::new();
+    let printed = match job.format {
+        Format::Bfile => print_bfile(job, tabulation, &mut out),
+        _ => print_rows(job, tabulation, &mut out),
     };
-    let printed = rows();
     out.flush().and(printed)
+}
+
+fn print_bfile(job: &Job<'_>, tabulation: Tabulation, out: &mut Stream) -> Result<()> {
+    let mut index = 0;
+    tabulation.by_antidiagonals().each(job.from, job.to, &job.budget, |entry| {
+        index += 1;
+        out.write(format!("{} {entry}\n", index - 1))
+    })
+}
+
+fn print_rows(job: &Job<'_>, mut tabulation: Tabulation, out: &mut Stream) -> Result<()> {
+    let offsets = (0..=Tabulation::MAX_SIDE).map(|offset| job.from + offset);
+    let heaps: Vec<String> =
+        offsets.take_while(|heap| heap <= job.to).map(|heap| heap.to_string()).collect();
+    // A grid that is too large is refused below, before any work.
+    let is_aligned = job.format == Format::Table && heaps.len() as u64 <= Tabulation::MAX_SIDE;
+    let corner = is_aligned.then(|| tabulation.corner(job.to, &job.budget)).transpose()?;
+    let width =
+        corner.map_or(0, |corner| corner.to_string().len()).max((job.to * 3u8).to_string().len());
+    let aligned =
+        |cells: &[String]| cells.iter().map(|cell| format!(" {cell:>width$}")).collect::<String>();
+    let (mut row, mut done) = (Vec::new(), 0);
+    tabulation.each(job.from, job.to, &job.budget, |entry| {
+        row.push(entry.to_string());
+        if row.len() < heaps.len() {
+            return Ok(());
+        }
+        out.write(match (job.format, done) {
+            (Format::Csv, 0) => format!("heap,{}\n", heaps.join(",")),
+            (Format::Table, 0) => format!("{:width$} |{}\n", "", aligned(&heaps)),
+            (Format::Json, 0) => job.json_head(),
+            (Format::Json, _) => ",".to_owned(),
+            _ => String::new(),
+        })?;
+        let (row, label) = (std::mem::take(&mut row), &heaps[done]);
+        done += 1;
+        out.write(match job.format {
+            Format::Csv => format!("{label},{}\n", row.join(",")),
+            Format::Table => format!("{label:>width$} |{}\n", aligned(&row)),
+            Format::Json => format!(
+                "[{}]",
+                row.iter().map(|cell| json_cell(cell)).collect::<Vec<_>>().join(",")
+            ),
+            _ => row.join(" ") + "\n",
+        })
+    })?;
+    if job.format == Format::Json { out.write(format!("],\"to\":{}}}\n", job.to)) } else { Ok(()) }
 }

@@ -1,6 +1,6 @@
 //! Prints the values of consecutive heaps as they come.
 
-use grundy::Result;
+use grundy::{Entry, Result, Tabulation};
 
 use super::{Format, Job, json_cell};
 use crate::output::Stream;
@@ -16,9 +16,6 @@ pub(super) struct List<'a> {
 }
 
 impl<'a> List<'a> {
-    /// The most values that [`List::numbers`] takes at once.
-    pub(super) const CHUNK: usize = 1 << 14;
-
     pub(super) fn new(job: &'a Job<'a>) -> Self {
         Self {
             job,
@@ -104,4 +101,20 @@ impl<'a> List<'a> {
         }
         self.out.flush()
     }
+}
+
+/// Prints the entries that are known even if the budget ends before the last.
+pub(super) fn print(job: &Job<'_>, mut tabulation: Tabulation) -> Result<()> {
+    let (mut list, mut heap) = (None, job.from.clone());
+    let listed = tabulation.each(job.from, job.to, &job.budget, |entry| {
+        let list = list.get_or_insert_with(|| List::new(job));
+        if let (Entry::Numbers(values), Ok(first)) = (&entry, u64::try_from(&heap)) {
+            heap += values.len();
+            return list.numbers(first, values);
+        }
+        list.push(&heap.to_string(), &entry.to_string())?;
+        heap += 1u8;
+        Ok(())
+    });
+    list.map_or(Ok(()), List::finish).and(listed)
 }

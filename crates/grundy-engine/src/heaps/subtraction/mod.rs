@@ -36,6 +36,10 @@ impl Generator for Subtraction {
         }
     }
 
+    fn is_bounded(&self) -> bool {
+        matches!(self.0, Amounts::List(_))
+    }
+
     fn has_period_test(&self) -> bool {
         self.0.largest().is_some()
     }

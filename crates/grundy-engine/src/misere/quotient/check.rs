@@ -74,7 +74,7 @@ impl Check {
             Lease::new(budget, order * (order / 8 + 64) + options.len().min(order) * order * 64)?;
         let mut completions = Vec::new();
         for x in monoid.elements() {
-            budget.check()?;
+            budget.spend(16 + order / 2)?;
             let word = |products: &[Element]| {
                 products
                     .iter()
@@ -91,7 +91,7 @@ impl Check {
             _lease: lease,
         };
         for (size, (options, &element)) in options.iter().zip(&monoid.heaps).enumerate() {
-            budget.check()?;
+            budget.spend(64 + order + options.len() * (4 + order / 128))?;
             let heap = Heap { size, element, winning: check.winning(monoid, options) };
             let rest = match options.is_empty() {
                 true => (element != 0).then_some(0),
@@ -231,7 +231,7 @@ impl Check {
                 }
                 place += 1;
                 if place.is_multiple_of(1 << 12) {
-                    budget.check()?;
+                    budget.spend(16 << 12)?;
                     lease.resize(budget, order * order / 8 + 24 * pairs.len())?;
                 }
             }

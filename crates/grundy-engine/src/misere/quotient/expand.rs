@@ -9,7 +9,7 @@ use grundy_core::budget::Lease;
 use grundy_core::{Budget, Error, Result};
 use num_integer::Integer;
 
-use super::monoid::Sweep;
+use super::monoid::Traversal;
 use super::{Action, Element, Leaves, Monoid, Sum};
 
 /// A freed heap c, with c^(index + period) = c^index.
@@ -72,7 +72,7 @@ struct Product<'a> {
     monoid: &'a Monoid,
     freed: Vec<Freed>,
     /// The submonoid of the other heaps, and the place of each element in it.
-    kept: Sweep<Element>,
+    kept: Traversal<Element>,
     places: Vec<Option<u32>>,
 }
 
@@ -86,7 +86,7 @@ impl<'a> Product<'a> {
         let mut count = 0;
         let others =
             (0..monoid.heaps.len()).filter(|&heap| freed.iter().all(|freed| freed.heap != heap));
-        let kept = Sweep::new(0, others, |x, heap| {
+        let kept = Traversal::new(0, others, |x, heap| {
             let product = monoid.times(x, monoid.heaps[heap]);
             places[usize::from(product)].is_none().then(|| {
                 count += 1;
@@ -164,18 +164,21 @@ impl<'a> Product<'a> {
         let heaps: Vec<Pair> = (0..options.len()).map(|heap| self.heap(heap)).collect();
         let mut seen = vec![false; size];
         seen[0] = true;
-        let sweep = Sweep::new((0, 0), 0..heaps.len(), |x, heap| {
+        let traversal = Traversal::new((0, 0), 0..heaps.len(), |x, heap| {
             Some(self.times(x, heaps[heap]))
                 .filter(|&product| !std::mem::replace(&mut seen[self.number(product)], true))
         });
-        let generators: Vec<usize> =
-            sweep.entries[1..].iter().filter(|entry| entry.1 == 0).map(|entry| entry.2).collect();
+        let generators: Vec<usize> = traversal.entries[1..]
+            .iter()
+            .filter(|entry| entry.1 == 0)
+            .map(|entry| entry.2)
+            .collect();
         let mut action =
-            Action { maps: Vec::new(), lost: self.outcomes(&sweep, &heaps, options, budget)? };
+            Action { maps: Vec::new(), lost: self.outcomes(&traversal, &heaps, options, budget)? };
         for &heap in &generators {
-            budget.check()?;
+            budget.spend(64 + 8 * size)?;
             let mut map = vec![0; size];
-            sweep.entries.iter().for_each(|&(x, ..)| {
+            traversal.entries.iter().for_each(|&(x, ..)| {
                 map[self.number(x)] = self.number(self.times(x, heaps[heap])) as u32
             });
             action.maps.push(map);
@@ -198,7 +201,7 @@ impl<'a> Product<'a> {
     /// Whether the least sum of each element is lost, if its options are as the candidate says.
     fn outcomes(
         &self,
-        sweep: &Sweep<Pair>,
+        traversal: &Traversal<Pair>,
         heaps: &[Pair],
         options: &[Vec<Leaves>],
         budget: &Budget,
@@ -214,14 +217,14 @@ impl<'a> Product<'a> {
         };
         let options: Vec<Vec<Pair>> = options.iter().map(distinct).collect();
         let (mut lost, mut meter) = (vec![false; self.size()], budget.meter());
-        for (place, &(x, ..)) in sweep.entries.iter().enumerate().skip(1) {
+        for (place, &(x, ..)) in traversal.entries.iter().enumerate().skip(1) {
             meter.spend(64)?;
             // Take out each heap in turn: `larger` is the product of those before it in the sum.
             let (mut larger, mut at, mut previous, mut wins) = ((0, 0), place, usize::MAX, false);
             while at > 0 && !wins {
-                let (_, parent, heap) = sweep.entries[at];
+                let (_, parent, heap) = traversal.entries[at];
                 if heap != previous {
-                    let rest = self.times(larger, sweep.entries[parent].0);
+                    let rest = self.times(larger, traversal.entries[parent].0);
                     wins = options[heap]
                         .iter()
                         .any(|&option| lost[self.number(self.times(rest, option))]);

@@ -17,6 +17,7 @@ use grundy_core::{Budget, Result};
 pub use monoid::{Action, Element, Monoid};
 use smallvec::SmallVec;
 
+use crate::heaps::law::{Law, Periodic};
 use crate::heaps::period::{self, Bounds, Period};
 use crate::heaps::store::Store;
 
@@ -28,19 +29,19 @@ pub type Leaves = SmallVec<[u32; 4]>;
 type Sum = Vec<usize>;
 
 /// The quotient of the heaps added so far. It is correct between calls, even after an error.
-pub struct Builder {
+pub struct PartialQuotient {
     monoid: Monoid,
     check: Check,
     options: Vec<Vec<Leaves>>,
     /// Each heap at which the order changed, with the new order.
     growth: Vec<(usize, usize)>,
     bounds: Option<Bounds>,
-    period: Option<Period>,
+    law: Option<Periodic<Store>>,
     option_bytes: usize,
     lease: Lease,
 }
 
-impl Builder {
+impl PartialQuotient {
     /// `bounds` are those of the periodicity theorem, if it applies to the game.
     pub fn new(bounds: Option<Bounds>, budget: &Budget) -> Result<Self> {
         let monoid = Monoid::new(&Action { maps: Vec::new(), lost: vec![false] }, &[], budget)?;
@@ -50,7 +51,7 @@ impl Builder {
             options: Vec::new(),
             growth: Vec::new(),
             bounds,
-            period: None,
+            law: None,
             option_bytes: 0,
             lease: Lease::default(),
         })
@@ -66,13 +67,20 @@ impl Builder {
 
     /// The period of the heaps' elements, once it is proved. The quotient is then the whole game's.
     pub fn period(&self) -> Option<Period> {
-        self.period
+        self.law()?.period()
+    }
+
+    /// The law that gives every heap's element, once its period is proved.
+    pub fn law(&self) -> Option<&dyn Law> {
+        self.law.as_ref().map(|law| law as _)
     }
 
     /// The element of `heap`, if it has been added or a proved period gives it.
     pub fn element(&self, heap: &Nat) -> Option<Element> {
-        let base = self.period.map(|period| period.base(heap) as usize).or(heap.to_usize())?;
-        self.monoid.heaps.get(base).copied()
+        match &self.law {
+            Some(law) => Some(law.value(heap).at_most(Element::MAX.into()) as Element),
+            None => self.monoid.heaps.get(heap.to_usize()?).copied(),
+        }
     }
 
     /// The number of heaps added, which is also the next heap.
@@ -82,7 +90,7 @@ impl Builder {
 
     /// Adds the next heap, whose moves must leave only earlier heaps.
     pub fn push(&mut self, options: Vec<Leaves>, budget: &Budget) -> Result<()> {
-        budget.check()?;
+        budget.spend(256 + 32 * options.len() + self.monoid.order() * self.monoid.order() / 64)?;
         let bytes = self.option_bytes
             + 64
             + options.iter().map(|leaves| 24 + 4 * leaves.len()).sum::<usize>();
@@ -111,7 +119,9 @@ impl Builder {
     /// Tries to prove a period from the heaps added so far.
     pub fn prove(&mut self) -> Result<()> {
         if let Some(bounds) = self.bounds {
-            self.period = prove_period(&self.monoid.heaps, bounds)?;
+            let elements = store(&self.monoid.heaps)?;
+            self.law =
+                period::prove(&elements, bounds).map(|period| Periodic::proved(period, elements));
         }
         Ok(())
     }
@@ -135,7 +145,11 @@ impl Builder {
 /// The theorem of Guy and Smith holds for elements as it does for values. Past its range, heap
 /// n + p has the same element and the same options' elements as heap n, so the check would pass.
 pub fn prove_period(heaps: &[Element], bounds: Bounds) -> Result<Option<Period>> {
+    Ok(period::prove(&store(heaps)?, bounds))
+}
+
+fn store(heaps: &[Element]) -> Result<Store> {
     let (mut elements, budget) = (Store::default(), Budget::unlimited());
     heaps.iter().try_for_each(|&element| elements.push(element.into(), &budget))?;
-    Ok(period::prove(&elements, bounds))
+    Ok(elements)
 }

@@ -27,7 +27,7 @@ impl Action {
             if stable == self.maps.len() {
                 break;
             }
-            budget.check()?;
+            budget.spend(64 + 4 * map.len())?;
             numbers.clear();
             let split = classes.iter().zip(map).map(|(&class, &product)| {
                 let next = numbers.len() as u32;
@@ -44,12 +44,12 @@ impl Action {
 }
 
 /// The elements that sums of heaps reach, in the order of the least sum that reaches each.
-pub(super) struct Sweep<T> {
+pub(super) struct Traversal<T> {
     /// Each element, the place of the element whose least sum has one heap less, and that heap.
     pub(super) entries: Vec<(T, usize, usize)>,
 }
 
-impl<T: Copy> Sweep<T> {
+impl<T: Copy> Traversal<T> {
     /// `step` multiplies by a heap, and gives `None` for a product that it has given before.
     pub(super) fn new(
         identity: T,
@@ -88,7 +88,7 @@ pub struct Monoid {
     pub lost: Vec<bool>,
     /// The element of each heap.
     pub heaps: Vec<Element>,
-    sweep: Sweep<u32>,
+    traversal: Traversal<u32>,
     _lease: Lease,
 }
 
@@ -103,7 +103,7 @@ impl Monoid {
         numbers[0] = Some(0);
         let mut order = 1;
         let map = |heap: usize| heaps[heap].1.map(|number| &action.maps[number]);
-        let sweep = Sweep::new(0u32, 0..heaps.len(), |element, heap| {
+        let traversal = Traversal::new(0u32, 0..heaps.len(), |element, heap| {
             let product = map(heap)?[element as usize];
             numbers[product as usize].is_none().then(|| {
                 numbers[product as usize] = Some(order as Element);
@@ -122,12 +122,12 @@ impl Monoid {
         let mut table: Vec<Element> = Vec::with_capacity(order * order);
         table.extend(0..order as Element);
         let mut times = (usize::MAX, Vec::new());
-        for &(_, parent, heap) in &sweep.entries[1..] {
-            budget.check()?;
+        for &(_, parent, heap) in &traversal.entries[1..] {
+            budget.spend(16 + order / 2)?;
             if let Some(map) = map(heap).filter(|_| times.0 != heap) {
                 times = (
                     heap,
-                    sweep
+                    traversal
                         .entries
                         .iter()
                         .map(|&(element, ..)| number(map[element as usize]))
@@ -139,12 +139,12 @@ impl Monoid {
             table[row..].iter_mut().for_each(|product| *product = times.1[usize::from(*product)]);
         }
         let lost =
-            sweep.entries.iter().map(|&(element, ..)| action.lost[element as usize]).collect();
+            traversal.entries.iter().map(|&(element, ..)| action.lost[element as usize]).collect();
         Ok(Self {
             table,
             lost,
             heaps: heaps.iter().map(|&(element, _)| number(element)).collect(),
-            sweep,
+            traversal,
             _lease: lease,
         })
     }
@@ -178,12 +178,12 @@ impl Monoid {
 
     /// The least sum whose product is `x`.
     pub fn least(&self, x: Element) -> Sum {
-        self.sweep.least(x.into()).collect()
+        self.traversal.least(x.into()).collect()
     }
 
     /// The heaps whose elements are not products of smaller heaps.
     pub fn generators(&self) -> Vec<usize> {
-        self.sweep.entries[1..]
+        self.traversal.entries[1..]
             .iter()
             .filter(|&&(_, parent, _)| parent == 0)
             .map(|&(.., heap)| heap)

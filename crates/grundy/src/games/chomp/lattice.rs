@@ -78,13 +78,13 @@ impl Lattice {
 }
 
 /// The value of each position of a lattice.
-pub(super) struct Values {
+pub(super) struct ValueTable {
     lattice: Lattice,
     values: Vec<u16>,
     _lease: Lease,
 }
 
-impl Values {
+impl ValueTable {
     /// The bar may have at most `u16::MAX` cells, as a value is below the number of cells.
     pub(super) fn new(lattice: Lattice, budget: &Budget) -> Result<Self> {
         let _lease = Lease::new(budget, 2 * lattice.len())?;

@@ -12,12 +12,13 @@ use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use smallvec::SmallVec;
 
-use self::lattice::{Lattice, Sieve, Values};
-use super::catalogue::GameInfo;
-use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
-use super::look::{Look, Mark, Surface};
-use super::rectangle::{self, MAX_DRAWN};
-use crate::explanation::Explanation;
+use self::lattice::{Lattice, Sieve, ValueTable};
+use crate::game::rectangle::MAX_DRAWN;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, GameInfo, Look, Looks,
+    Mark, Method, PartOptions, Query, Sample, Step, Surface, Theorem, Valued, Values, Verdict,
+    rectangle,
+};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "chomp",
@@ -28,7 +29,7 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             lengths of its rows from the top, as in `5 5 3`. It has at most 10000 rows and columns.",
     example: "chomp 4x7",
     credit: "Schuh and Gale",
-    build: |request| request.plain(Chomp),
+    build: |request| request.plain(Chomp.game()),
 };
 
 const MAX_SIDE: usize = 10_000;
@@ -39,8 +40,8 @@ const AFFORDABLE: u64 = 1 << 30;
 /// No table is filled that would take days.
 const MAX_TABLE: u64 = 1 << 42;
 
-const HOOK: &str = "hook";
-const STEALING: &str = "strategy-stealing";
+const HOOK: Method = Method::Theorem("hook");
+const STEALING: Method = Method::Theorem("strategy-stealing");
 
 struct Chomp;
 
@@ -51,7 +52,7 @@ struct Bar(SmallVec<[u16; 16]>);
 /// The last tables that were filled. They also serve every smaller bar.
 #[derive(Default)]
 struct Tables {
-    values: Option<Values>,
+    values: Option<ValueTable>,
     /// One for each convention.
     sieves: [Option<Sieve>; 2],
 }
@@ -114,6 +115,13 @@ impl Bar {
     }
 }
 
+impl Chomp {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { board: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().values().looks().drills()
+    }
+}
+
 impl Ruleset for Chomp {
     type Position = Bar;
 
@@ -157,10 +165,8 @@ impl Ruleset for Chomp {
     }
 }
 
-impl Family for Chomp {
-    type Cache = Tables;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Bar>> {
+impl Definition<Bar> for Chomp {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Bar>> {
         let side = |size: &Nat, word: Text<'_>| match *size > MAX_SIDE as u64 {
             true => Err(word.error(format!("a bar may have at most {MAX_SIDE} rows and columns"))),
             false => Ok(size.at_most(MAX_SIDE) as u16),
@@ -199,7 +205,7 @@ impl Family for Chomp {
         }
     }
 
-    fn words(&self, bars: &[Bar]) -> Vec<String> {
+    fn write(&self, bars: &[Bar]) -> Vec<String> {
         match &bars[0] {
             bar if bar.is_rectangle() && bar.0.len() > MAX_DRAWN => {
                 vec![format!("{}x{}", bar.0.len(), bar.width())]
@@ -208,37 +214,20 @@ impl Family for Chomp {
         }
     }
 
-    fn traits(&self) -> Traits {
-        Traits { board: true, ..Traits::default() }
-    }
-
-    fn look(&self, bar: &Bar) -> Option<Look> {
-        if bar.0.len().max(bar.width()) > MAX_DRAWN {
-            return None;
-        }
-        let mut rows: Vec<_> = bar.0.iter().map(|&len| vec![Mark::Piece; len.into()]).collect();
-        rows[0][0] = Mark::Poison;
-        Some(Look::Cells(Surface::Bar, rows))
-    }
-
-    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        let mut rows: Vec<_> = (0..2 + level / 3).map(|_| rng.usize(1..=3 + level)).collect();
-        rows.sort_unstable();
-        (rows.iter().rev().map(usize::to_string).collect(), 0)
-    }
-
     fn describe(&self, bars: &[Bar], step: &Step<Bar>) -> Description {
         let (Bar(before), Bar(after)) = (&bars[0], &step.to[0]);
         let row = before.iter().zip(after).take_while(|(old, new)| old == new).count();
         let cell = rectangle::name([row, after.get(row).map_or(0, |&length| length.into())]);
         Description { text: format!("bite at {cell}"), short: Some(cell) }
     }
+}
 
+impl Theorem<Bar> for Chomp {
     fn decide(
         &self,
         bars: &[Bar],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<Bar>>> {
         let (bar, mut winning) = (&bars[0], Found::new(query.moves));
         let step = |to| Step { index: 0, to: vec![to] };
@@ -256,7 +245,7 @@ impl Family for Chomp {
                 method: STEALING,
             }));
         }
-        let kept = &mut cx.cache.sieves[query.convention as usize];
+        let kept = &mut cx.cache.get::<Tables>().sieves[query.convention as usize];
         let sieve = match kept.take().filter(|sieve| sieve.is_lost(&bar.0).is_some()) {
             Some(sieve) => kept.insert(sieve),
             None => {
@@ -275,63 +264,15 @@ impl Family for Chomp {
             outcome: Outcome::lost_if(is_lost(bar)),
             value: None,
             winning,
-            method: "sieve",
+            method: Method::Sieve,
         }))
-    }
-
-    fn value(
-        &self,
-        bar: &Bar,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        if let Some(value) = self.known_value(bar) {
-            return Ok(Some((Nat::from(value).into(), HOOK)));
-        }
-        let kept = &mut cx.cache.values;
-        let values = match kept.take().filter(|values| values.get(&bar.0).is_some()) {
-            Some(values) => kept.insert(values),
-            None => match Lattice::new(&bar.0, (cx.budget.free_memory() / 2).min(MAX_TABLE)) {
-                Some(lattice) if bar.cells() <= u16::MAX.into() => {
-                    kept.insert(Values::new(lattice, cx.budget)?)
-                }
-                _ => return Ok(None),
-            },
-        };
-        Ok(values.get(&bar.0).map(|value| (Nat::from(u32::from(value)).into(), "table")))
-    }
-
-    fn moves_to(
-        &self,
-        bar: &Bar,
-        target: &Value,
-        limit: usize,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Bar>>> {
-        let (Some([across, down]), Some(target)) = (bar.hook(), target.to_u64()) else {
-            return Ok(None);
-        };
-        let shorten = |arm: u32, other: u32| {
-            let length = target ^ u64::from(other);
-            (length < arm.into()).then(|| length as usize + 1)
-        };
-        let bites = [
-            shorten(across, down).map(|column| [0, column]),
-            shorten(down, across).map(|row| [row, 0]),
-        ];
-        let mut found = Found::new(limit);
-        bites.into_iter().flatten().for_each(|cell| found.add(|| vec![bar.bite(cell)]));
-        Ok(Some(found))
-    }
-
-    fn is_small(&self, bar: &Bar) -> bool {
-        bar.cells() <= 2000 && Lattice::new(&bar.0, SMALL).is_some()
     }
 
     fn explain(
         &self,
         bars: &[Bar],
         query: Query,
-        _: &mut Context<'_, Self>,
+        _: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let bar = &bars[0];
@@ -354,12 +295,53 @@ impl Family for Chomp {
         Ok(())
     }
 
-    fn explain_value(
+    fn is_small(&self, bar: &Bar) -> bool {
+        bar.cells() <= 2000 && Lattice::new(&bar.0, SMALL).is_some()
+    }
+}
+
+impl Values<Bar> for Chomp {
+    fn value(&self, bar: &Bar, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        if let Some(value) = self.known_value(bar) {
+            return Ok(Some((Nat::from(value).into(), HOOK)));
+        }
+        let kept = &mut cx.cache.get::<Tables>().values;
+        let values = match kept.take().filter(|values| values.get(&bar.0).is_some()) {
+            Some(values) => kept.insert(values),
+            None => match Lattice::new(&bar.0, (cx.budget.free_memory() / 2).min(MAX_TABLE)) {
+                Some(lattice) if bar.cells() <= u16::MAX.into() => {
+                    kept.insert(ValueTable::new(lattice, cx.budget)?)
+                }
+                _ => return Ok(None),
+            },
+        };
+        Ok(values.get(&bar.0).map(|value| (Nat::from(u32::from(value)).into(), Method::Table)))
+    }
+
+    fn moves_to(
         &self,
         bar: &Bar,
-        _: &mut Context<'_, Self>,
-        out: &mut Explanation,
-    ) -> Result<()> {
+        target: &Value,
+        limit: usize,
+        _: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Bar>>> {
+        let (Some([across, down]), Some(target)) = (bar.hook(), target.to_u64()) else {
+            return Ok(None);
+        };
+        let shorten = |arm: u32, other: u32| {
+            let length = target ^ u64::from(other);
+            (length < arm.into()).then(|| length as usize + 1)
+        };
+        let bites = [
+            shorten(across, down).map(|column| [0, column]),
+            shorten(down, across).map(|row| [row, 0]),
+        ];
+        let mut found = Found::new(limit);
+        bites.into_iter().flatten().for_each(|cell| found.add(|| vec![bar.bite(cell)]));
+        Ok(Some(found))
+    }
+
+    fn explain_value(&self, bar: &Bar, _: &mut Context<'_>, out: &mut Explanation) -> Result<()> {
         if let Some([across, down]) = bar.hook() {
             out.say(format!(
                 "Only the first row and column are left, and a bite shortens one of them. So they are two Nim heaps, \
@@ -368,5 +350,25 @@ impl Family for Chomp {
             ));
         }
         Ok(())
+    }
+}
+
+impl Looks<Bar> for Chomp {
+    fn look(&self, bar: &Bar) -> Option<Look> {
+        if bar.0.len().max(bar.width()) > MAX_DRAWN {
+            return None;
+        }
+        let mut rows: Vec<_> = bar.0.iter().map(|&len| vec![Mark::Piece; len.into()]).collect();
+        rows[0][0] = Mark::Poison;
+        Some(Look::Cells(Surface::Bar, rows))
+    }
+}
+
+impl Drills<Bar> for Chomp {
+    fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Bar> {
+        let mut rows: SmallVec<_> =
+            (0..2 + level / 3).map(|_| rng.usize(1..=3 + level) as u16).collect();
+        rows.sort_unstable_by(|a: &u16, b| b.cmp(a));
+        Sample { parts: vec![Bar(rows)], moves: 0 }
     }
 }

@@ -1,7 +1,7 @@
 use grundy_core::{Budget, Outcome};
 use grundy_engine::search::Search;
 
-use super::lattice::{Lattice, Sieve, Values};
+use super::lattice::{Lattice, Sieve, ValueTable};
 use super::{Bar, Chomp};
 use crate::testing::{CONVENTIONS, Checker, answer, position};
 use crate::{Options, Position};
@@ -32,7 +32,7 @@ fn tables_and_search_agree_with_plain_search() {
     for _ in 0..25 {
         let whole = random_bar(&mut rng, 6);
         let lattice = || Lattice::new(&whole.0, u64::MAX).unwrap();
-        let values = Values::new(lattice(), &budget).unwrap();
+        let values = ValueTable::new(lattice(), &budget).unwrap();
         let sieves = CONVENTIONS.map(|play| (play, Sieve::new(lattice(), play, &budget).unwrap()));
         for bar in whole.options().chain([whole.clone()]) {
             let plain = position(&line(&bar));

@@ -11,11 +11,10 @@ use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
 use self::shape::{Shape, places};
-use super::catalogue::GameInfo;
-use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
-use super::look::{Look, Mark, Surface};
-use super::rectangle;
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, GameInfo, Look, Looks,
+    Mark, Method, Query, Sample, Step, Surface, Theorem, Valued, Values, Verdict, rectangle,
+};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "cram",
@@ -26,11 +25,11 @@ pub(super) const ENTRY: GameInfo = GameInfo {
             covered. A board has at most 128 cells. Several boards are played side by side.",
     example: "cram 4x5",
     credit: "Mott-Smith and Gardner; values by Schneider, Lemoine and Viennot, and Beling",
-    build: |request| request.plain(Cram),
+    build: |request| request.plain(Cram.game()),
 };
 
 const MAX_CELLS: usize = 128;
-const MIRROR: &str = "mirror";
+const MIRROR: Method = Method::Theorem("mirror");
 
 struct Cram;
 
@@ -45,6 +44,10 @@ struct Board {
 impl Board {
     fn new(rows: usize, columns: usize, cells: u128) -> Self {
         Self { shape: Shape::new(cells, rows, columns), rows: rows as u8, columns: columns as u8 }
+    }
+
+    fn free(rows: usize, columns: usize) -> Self {
+        Self::new(rows, columns, u128::MAX >> (MAX_CELLS - rows * columns))
     }
 
     fn read(word: Text<'_>) -> Result<Self> {
@@ -64,7 +67,7 @@ impl Board {
                 });
             }
             let [rows, columns] = [rows, columns].map(|side| side.at_most(MAX_CELLS));
-            return Ok(Self::new(rows, columns, u128::MAX >> (MAX_CELLS - rows * columns)));
+            return Ok(Self::free(rows, columns));
         }
         if let Some(at) = word.find(|c| !matches!(c, '.' | '#' | 'x' | 'X' | '/')) {
             let error =
@@ -135,6 +138,13 @@ impl Board {
     }
 }
 
+impl Cram {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { board: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().values().looks().drills()
+    }
+}
+
 impl Ruleset for Cram {
     type Position = Board;
 
@@ -170,10 +180,8 @@ impl Ruleset for Cram {
     }
 }
 
-impl Family for Cram {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Board>> {
+impl Definition<Board> for Cram {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Board>> {
         if words.is_empty() {
             return Err(end
                 .error("the board is missing")
@@ -182,20 +190,8 @@ impl Family for Cram {
         words.iter().map(|&word| Board::read(word)).collect()
     }
 
-    fn words(&self, boards: &[Board]) -> Vec<String> {
+    fn write(&self, boards: &[Board]) -> Vec<String> {
         boards.iter().map(Board::word).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { board: true, ..Traits::default() }
-    }
-
-    fn look(&self, board: &Board) -> Option<Look> {
-        Some(Look::Cells(Surface::Squares, board.marks().collect()))
-    }
-
-    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        (vec![format!("{}x{}", 3 + level / 3, 3 + level.div_ceil(3))], 2 + level / 3)
     }
 
     fn describe(&self, boards: &[Board], step: &Step<Board>) -> Description {
@@ -211,12 +207,14 @@ impl Family for Cram {
             },
         }
     }
+}
 
+impl Theorem<Board> for Cram {
     fn decide(
         &self,
         boards: &[Board],
         query: Query,
-        _: &mut Context<'_, Self>,
+        _: &mut Context<'_>,
     ) -> Result<Option<Verdict<Board>>> {
         let ([board], Convention::Normal) = (boards, query.convention) else { return Ok(None) };
         Ok(board.centre().map(|centre| {
@@ -229,23 +227,11 @@ impl Family for Cram {
         }))
     }
 
-    fn value(
-        &self,
-        board: &Board,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        Ok((board.centre() == Some(0)).then_some((Value::ZERO, MIRROR)))
-    }
-
-    fn is_small(&self, board: &Board) -> bool {
-        board.shape.cells.count_ones() <= 30
-    }
-
     fn explain(
         &self,
         boards: &[Board],
         _: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         if boards[0].centre() == Some(0) {
@@ -259,10 +245,20 @@ impl Family for Cram {
         Ok(())
     }
 
+    fn is_small(&self, board: &Board) -> bool {
+        board.shape.cells.count_ones() <= 30
+    }
+}
+
+impl Values<Board> for Cram {
+    fn value(&self, board: &Board, _: &mut Context<'_>) -> Result<Option<Valued>> {
+        Ok((board.centre() == Some(0)).then_some((Value::ZERO, MIRROR)))
+    }
+
     fn explain_value(
         &self,
         board: &Board,
-        _: &mut Context<'_, Self>,
+        _: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         out.say(match board.centre() {
@@ -272,5 +268,20 @@ impl Family for Cram {
                   The search solves each region once, however it is turned or reflected.",
         });
         Ok(())
+    }
+}
+
+impl Looks<Board> for Cram {
+    fn look(&self, board: &Board) -> Option<Look> {
+        Some(Look::Cells(Surface::Squares, board.marks().collect()))
+    }
+}
+
+impl Drills<Board> for Cram {
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> Sample<Board> {
+        Sample {
+            parts: vec![Board::free(3 + level / 3, 3 + level.div_ceil(3))],
+            moves: 2 + level / 3,
+        }
     }
 }

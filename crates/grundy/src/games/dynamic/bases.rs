@@ -9,7 +9,7 @@ use grundy_core::expr::Formula;
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Error, Result};
 
-use crate::games::theorem::first_passing;
+use crate::theory::reach::first_passing;
 
 /// Members in arithmetic progression. A generous F makes very long ones.
 struct Run {

@@ -5,7 +5,7 @@
 //! L that it leaves.
 
 mod bases;
-mod laws;
+mod gap;
 mod one_pile;
 mod tables;
 #[cfg(test)]
@@ -18,8 +18,8 @@ use grundy_core::{Convention, Result};
 pub(super) use one_pile::{FIBONACCI, ONE_PILE};
 pub(super) use two_pile::{TWO_PILE, TWO_PILE_GAP};
 
-use super::theorem::conclusion;
-use crate::explanation::Explanation;
+use crate::game::Explanation;
+use crate::theory::verdict::conclusion;
 
 /// The theorems keep about as many numbers as a pile has bits, so memory grows with its square.
 const MAX_DIGITS: u64 = 20_000;

@@ -13,12 +13,13 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 use super::bases::{Bases, Expansion};
 use super::tables::{Least, Profiles, Reply};
 use super::{MAX_DIGITS, STATE, TAKEN, compare, widest_limit};
-use crate::explanation::Explanation;
-use crate::games::catalogue::GameInfo;
-use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
-use crate::games::look::Look;
-use crate::games::theorem::{self, afford, first_passing, size, some, verdict};
-use crate::games::{Game, heaps};
+use crate::game::{
+    Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
+    Looks, Method, Numbers, Query, SingleHeaps, Step, Theorem, Valued, Values, Verdict, heaps,
+    tuple,
+};
+use crate::theory::reach::{afford, first_passing, size, within_digits};
+use crate::theory::verdict::verdict;
 
 pub(in crate::games) const ONE_PILE: GameInfo = GameInfo {
     name: "dynamic",
@@ -31,7 +32,7 @@ pub(in crate::games) const ONE_PILE: GameInfo = GameInfo {
     credit: "Holshouser, Reiter and Rudzinski",
     build: |request| {
         let f = Formula::new(request.required("a move function")?, VARIABLES)?;
-        Ok(Game::new(format!("dynamic:{f}"), OnePile::new(f, false)))
+        Ok(Game::new(format!("dynamic:{f}"), OnePile::new(f, false).game()))
     },
 };
 
@@ -43,7 +44,9 @@ pub(in crate::games) const FIBONACCI: GameInfo = GameInfo {
             least one and at most twice as many as the move before. In mid-game, LIMIT is the most that may be taken.",
     example: "fibonacci 100",
     credit: "Whinihan",
-    build: |request| request.plain(OnePile::new(Formula::new(Text::new("2*t"), VARIABLES)?, true)),
+    build: |request| {
+        request.plain(OnePile::new(Formula::new(Text::new("2*t"), VARIABLES)?, true).game())
+    },
 };
 
 const VARIABLES: &[&str] = &["t", "n"];
@@ -60,15 +63,32 @@ struct OnePile {
 /// The pile and the limit.
 type State = [Nat; 2];
 
+/// The first move may take all but one counter.
+fn opening(pile: &Nat) -> State {
+    [pile.clone(), pile.saturating_sub(&Nat::ONE)]
+}
+
 /// Bases and least winning moves for each convention, and the values.
 #[derive(Default)]
-struct Cache {
+struct Tables {
     bases: [Option<Bases>; 2],
     least: [Least; 2],
     values: Profiles,
 }
 
 impl OnePile {
+    fn game(self) -> Builder<Self> {
+        let has_opening = self.has_opening;
+        let facts = Facts { width: Some(if has_opening { 1 } else { 2 }), ..Facts::default() };
+        Builder::new(self, facts)
+            .theorem()
+            .values()
+            .numbers()
+            .looks()
+            .legality()
+            .when(has_opening, Builder::single_heaps)
+    }
+
     fn new(f: Formula, has_opening: bool) -> Self {
         let period =
             f.expr().period(STATE).filter(|&p| p <= Bases::MAX_PERIOD && f.expr().is_rising(TAKEN));
@@ -94,7 +114,7 @@ impl OnePile {
         &self,
         pile: &Nat,
         convention: Convention,
-        cx: &'a mut Context<'_, Self>,
+        cx: &'a mut Context<'_>,
     ) -> Result<Option<(&'a Bases, Nat)>> {
         let Some(period) = self.period else { return Ok(None) };
         let shift = u64::from(convention == Convention::Misere);
@@ -103,9 +123,9 @@ impl OnePile {
                 return Ok(None);
             }
         }
-        theorem::within_digits(pile, MAX_DIGITS)?;
-        let bases =
-            cx.cache.bases[convention as usize].get_or_insert_with(|| Bases::new(period, shift));
+        within_digits(pile, MAX_DIGITS)?;
+        let bases = cx.cache.get::<Tables>().bases[convention as usize]
+            .get_or_insert_with(|| Bases::new(period, shift));
         bases.reach(&self.f, pile, cx.budget)?;
         Ok(Some((bases, pile - shift)))
     }
@@ -114,7 +134,7 @@ impl OnePile {
         &self,
         pile: &Nat,
         convention: Convention,
-        cx: &'a mut Context<'_, Self>,
+        cx: &'a mut Context<'_>,
     ) -> Result<&'a Least> {
         let why = match self.period {
             Some(_) => "the base does not settle misère play when the move function can be 0",
@@ -122,7 +142,7 @@ impl OnePile {
                 "a base needs a move function whose form shows it rising in t and periodic in n"
             }
         };
-        let least = &mut cx.cache.least[convention as usize];
+        let least = &mut cx.cache.get::<Tables>().least[convention as usize];
         least.extend(pile.at_most(usize::MAX - 1) + 1, cx.budget, why, |least, pile, taken| {
             Ok(self.reply(pile, taken)?.map(|reply| least.wins(reply, convention)))
         })?;
@@ -170,8 +190,8 @@ impl OnePile {
         &self,
         state: &State,
         query: Query,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<(bool, Found<Nat>, &'static str)> {
+        cx: &mut Context<'_>,
+    ) -> Result<(bool, Found<Nat>, Method)> {
         let ([pile, limit], budget, mut found) = (state, cx.budget, Found::new(query.moves));
         let mut meter = budget.meter();
         let Some((bases, counted)) = self.bases(pile, query.convention, cx)? else {
@@ -183,11 +203,12 @@ impl OnePile {
                     found.add(|| taken.into());
                 }
             }
-            return Ok((least.get(cell).is_none_or(|least| *limit < least), found, "table"));
+            return Ok((least.get(cell).is_none_or(|least| *limit < least), found, Method::Table));
         };
         let expansion = bases.expand(&counted, &mut meter)?;
         let least = expansion.terms.last().map(|(least, _)| least).filter(|&least| least <= limit);
-        let method = if bases.period() == 1 { "base" } else { "bases" };
+        let method =
+            if bases.period() == 1 { Method::Theorem("base") } else { Method::Theorem("bases") };
         let Some(least) = least.filter(|_| query.moves > 0) else {
             return Ok((least.is_none(), found, method));
         };
@@ -207,7 +228,7 @@ impl OnePile {
                 }
             }
         } else if expansion.is_cut {
-            found = some(query.moves, [least.clone()]);
+            found = Found::partial(query.moves, [least.clone()]);
         } else {
             self.tails(state, &expansion, &mut found, budget)?;
             found.count = None;
@@ -247,52 +268,39 @@ impl Ruleset for OnePile {
     }
 }
 
-impl Family for OnePile {
-    type Cache = Cache;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
+impl Definition<State> for OnePile {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
         if self.has_opening && words.len() < 2 {
-            let [pile] = theorem::numbers(words, end, ["the pile"], "100")?;
-            return Ok(vec![[pile.clone(), pile.saturating_sub(&Nat::ONE)]]);
+            let [pile] = tuple::read(words, end, ["the pile"], "100")?;
+            return Ok(vec![opening(&pile)]);
         }
-        Ok(vec![theorem::numbers(words, end, ["the pile", "the limit"], "100 99")?])
+        Ok(vec![tuple::read(words, end, ["the pile", "the limit"], "100 99")?])
     }
 
-    fn words(&self, parts: &[State]) -> Vec<String> {
+    fn write(&self, parts: &[State]) -> Vec<String> {
         heaps::write(&parts[0])
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { width: Some(if self.has_opening { 1 } else { 2 }), ..Traits::default() }
-    }
-
-    fn look(&self, [pile, _]: &State) -> Option<Look> {
-        Some(Look::heap(pile))
-    }
-
-    fn reach(&self, [pile, limit]: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
-        let taken = pile.checked_sub(&wanted[0][0]).filter(|taken| *taken > 0 && taken <= limit);
-        taken.map(|taken| Ok(vec![self.play(pile, &taken)?])).transpose()
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {
         let taken = &parts[0][0] - &step.to[0][0];
         Description { text: format!("take {taken}"), ..Description::take(0, &taken) }
     }
+}
 
+impl Theorem<State> for OnePile {
     fn decide(
         &self,
         parts: &[State],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<State>>> {
         let ([pile, limit], normal) = (&parts[0], query.convention == Convention::Normal);
         if pile.is_zero() || limit.is_zero() {
-            return Ok(verdict(normal, Found::new(0), "no-move"));
+            return Ok(verdict(normal, Found::new(0), Method::NoMove));
         }
         let (lost, amounts, method) = match self.solve(&parts[0], query, cx) {
             Err(error) if error.kind() == ErrorKind::OutOfReach && normal && limit >= pile => {
-                (false, some(query.moves, [pile.clone()]), "immediate-win")
+                (false, Found::partial(query.moves, [pile.clone()]), Method::ImmediateWin)
             }
             solved => solved?,
         };
@@ -303,36 +311,11 @@ impl Family for OnePile {
         Ok(verdict(lost, winning, method))
     }
 
-    fn value(
-        &self,
-        [pile, limit]: &State,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        if pile.is_zero() || limit.is_zero() {
-            return Ok(Some((Value::ZERO, "table")));
-        }
-        let cell = pile.at_most(u32::MAX as usize);
-        let width = widest_limit(&self.f, limit, cell)?;
-        afford(size(pile) * (width.min(cell / 2) as f64 + 8.0) * 4.0, || {
-            "no formula gives the values of dynamic Nim".to_owned()
-        })?;
-        let values = &mut cx.cache.values;
-        if values.width < width.min(cell) {
-            *values = Profiles::new(width);
-        }
-        self.fill(values, cell + 1, cx.budget)?;
-        Ok(Some((Nat::from(values.value(cell, limit.at_most(cell) as u64)).into(), "table")))
-    }
-
-    fn is_small(&self, [pile, _]: &State) -> bool {
-        *pile <= 1000
-    }
-
     fn explain(
         &self,
         parts: &[State],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let ([pile, limit], budget) = (&parts[0], cx.budget);
@@ -342,7 +325,7 @@ impl Family for OnePile {
         }
         if self
             .decide(parts, Query { moves: 0, ..query }, cx)?
-            .is_some_and(|found| found.method == "immediate-win")
+            .is_some_and(|found| found.method == Method::ImmediateWin)
         {
             out.say("The limit allows the whole pile to be taken, which wins at once.");
             return Ok(());
@@ -407,7 +390,59 @@ impl Family for OnePile {
         Ok(())
     }
 
-    fn table(&self, _: Instructions) -> Option<Table> {
-        self.has_opening.then(|| Table::new(Openings(self.clone(), Profiles::new(usize::MAX))))
+    fn is_small(&self, [pile, _]: &State) -> bool {
+        *pile <= 1000
+    }
+}
+
+impl Values<State> for OnePile {
+    fn value(&self, [pile, limit]: &State, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        if pile.is_zero() || limit.is_zero() {
+            return Ok(Some((Value::ZERO, Method::Table)));
+        }
+        let cell = pile.at_most(u32::MAX as usize);
+        let width = widest_limit(&self.f, limit, cell)?;
+        afford(size(pile) * (width.min(cell / 2) as f64 + 8.0) * 4.0, || {
+            "no formula gives the values of dynamic Nim".to_owned()
+        })?;
+        let values = &mut cx.cache.get::<Tables>().values;
+        if values.width < width.min(cell) {
+            *values = Profiles::new(width);
+        }
+        self.fill(values, cell + 1, cx.budget)?;
+        Ok(Some((Nat::from(values.value(cell, limit.at_most(cell) as u64)).into(), Method::Table)))
+    }
+}
+
+impl SingleHeaps for OnePile {
+    fn table(&self, _: Instructions) -> Table {
+        Table::new(Openings(self.clone(), Profiles::new(usize::MAX)))
+    }
+}
+
+impl Numbers<State> for OnePile {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<State>> {
+        match numbers {
+            [pile] if self.has_opening => Some(vec![opening(pile)]),
+            [pile, limit] => Some(vec![[pile.clone(), limit.clone()]]),
+            _ => None,
+        }
+    }
+
+    fn numbers(&self, state: &State) -> Option<Vec<Nat>> {
+        Some(state.to_vec())
+    }
+}
+
+impl Looks<State> for OnePile {
+    fn look(&self, [pile, _]: &State) -> Option<Look> {
+        Some(Look::heap(pile))
+    }
+}
+
+impl Legality<State> for OnePile {
+    fn reach(&self, [pile, limit]: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        let taken = pile.checked_sub(&wanted[0][0]).filter(|taken| *taken > 0 && taken <= limit);
+        taken.map(|taken| Ok(vec![self.play(pile, &taken)?])).transpose()
     }
 }

@@ -3,7 +3,7 @@
 use grundy_core::budget::Lease;
 use grundy_core::{Budget, Convention, Result};
 
-use crate::games::theorem::afford;
+use crate::theory::reach::afford;
 
 /// The least winning move of each position, in the order that the game numbers them.
 #[derive(Default)]

@@ -7,17 +7,17 @@ use grundy_core::{Convention, ErrorKind, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::laws::Law;
+use super::gap::GapTheorem;
 use super::tables::{Least, Profiles, Reply};
 use super::{MAX_DIGITS, compare, is_plain_rising};
-use crate::Options;
-use crate::explanation::Explanation;
-use crate::games::catalogue::{GameInfo, Request};
-use crate::games::family::{Context, Description, Family, Query, Step, Traits, Verdict};
-use crate::games::look::Look;
-use crate::games::theorem::{self, afford, size, some, verdict};
-use crate::games::zeckendorf::Fibonacci;
-use crate::games::{Game, heaps};
+use crate::game::{
+    Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
+    Looks, Method, Numbers, Query, Request, Step, Theorem, Valued, Values, Verdict, heaps, tuple,
+};
+use crate::solve::Options;
+use crate::theory::reach::{afford, size, within_digits};
+use crate::theory::verdict::verdict;
+use crate::theory::zeckendorf::Fibonacci;
 
 pub(in crate::games) const TWO_PILE: GameInfo = GameInfo {
     name: "two-pile",
@@ -47,7 +47,7 @@ fn build(
     stops_early: bool,
 ) -> Result<Game> {
     let f = Formula::new(request.required("a move function")?, variables)?;
-    Ok(Game::new(format!("{}:{f}", request.entry.name), TwoPile { f, stops_early }))
+    Ok(Game::new(format!("{}:{f}", request.entry.name), TwoPile { f, stops_early }.game()))
 }
 
 struct TwoPile {
@@ -78,15 +78,20 @@ impl<T> Strided<T> {
 }
 
 #[derive(Default)]
-struct Cache {
-    /// For each convention, a law and the length in bits of the piles that it is proved for.
-    laws: [Option<(Law, u64)>; 2],
+struct Tables {
+    /// For each convention, a theorem and the length in bits of the piles that it is proved for.
+    laws: [Option<(GapTheorem, u64)>; 2],
     fibonacci: Fibonacci,
     least: [Strided<Least>; 2],
     values: Strided<Profiles>,
 }
 
 impl TwoPile {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { width: Some(3), ..Facts::default() };
+        Builder::new(self, facts).theorem().values().numbers().looks().legality()
+    }
+
     fn is_over(&self, [a, b, limit]: &State) -> bool {
         limit.is_zero() || if self.stops_early { a.min(b) } else { a.max(b) }.is_zero()
     }
@@ -116,30 +121,31 @@ impl TwoPile {
         }))
     }
 
-    /// The law that holds, and the piles to apply it to. While F is never 0, misère play that stops
+    /// The theorem that holds, and the piles to apply it to. While F is never 0, misère play that stops
     /// at one empty pile is normal play to the end, with a counter of each pile set aside.
-    fn law(
+    fn theorem(
         &self,
         [a, b, _]: &State,
         convention: Convention,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Law, [Nat; 2])>> {
+        cx: &mut Context<'_>,
+    ) -> Result<Option<(GapTheorem, [Nat; 2])>> {
         let misere = convention == Convention::Misere;
         if misere && !self.stops_early || !is_plain_rising(&self.f) {
             return Ok(None);
         }
-        theorem::within_digits(a.max(b), MAX_DIGITS)?;
-        // Every law has F(1) ≥ 1, which is what misère play needs.
-        let (bits, known) = (a.max(b).bits(), &mut cx.cache.laws[convention as usize]);
+        within_digits(a.max(b), MAX_DIGITS)?;
+        // Every theorem has F(1) ≥ 1, which is what misère play needs.
+        let (bits, known) =
+            (a.max(b).bits(), &mut cx.cache.get::<Tables>().laws[convention as usize]);
         if known.is_none_or(|(_, proved)| proved < bits) {
-            *known = Law::find(&self.f, self.stops_early && !misere, bits, cx.budget)?
-                .map(|law| (law, bits));
+            *known = GapTheorem::find(&self.f, self.stops_early && !misere, bits, cx.budget)?
+                .map(|theorem| (theorem, bits));
         }
-        let Some((law, _)) = *known else { return Ok(None) };
-        if law == Law::Fibonacci {
-            cx.cache.fibonacci.reach(a.max(b), cx.budget)?;
+        let Some((theorem, _)) = *known else { return Ok(None) };
+        if theorem == GapTheorem::Fibonacci {
+            cx.cache.get::<Tables>().fibonacci.reach(a.max(b), cx.budget)?;
         }
-        Ok(Some((law, [a, b].map(|pile| pile - u64::from(misere)))))
+        Ok(Some((theorem, [a, b].map(|pile| pile - u64::from(misere)))))
     }
 
     /// The table of least winning moves, and the number of `state` in it.
@@ -147,9 +153,9 @@ impl TwoPile {
         &self,
         [a, b, _]: &State,
         convention: Convention,
-        cx: &'a mut Context<'_, Self>,
+        cx: &'a mut Context<'_>,
     ) -> Result<(&'a Strided<Least>, usize)> {
-        let least = &mut cx.cache.least[convention as usize];
+        let least = &mut cx.cache.get::<Tables>().least[convention as usize];
         let (cell, stride) = (least.fit(a, b, Least::default), least.stride);
         let why = format!("no theorem for two piles covers `{}` in this convention", self.f);
         least.table.extend(cell + 1, cx.budget, &why, |least, cell, taken| {
@@ -163,10 +169,10 @@ impl TwoPile {
         &self,
         state: &State,
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<State>>> {
         let (limit, mut found, mut meter) = (&state[2], Found::new(query.moves), cx.budget.meter());
-        let Some((law, piles)) = self.law(state, query.convention, cx)? else {
+        let Some((theorem, piles)) = self.theorem(state, query.convention, cx)? else {
             let (Strided { stride, table }, cell) = self.least(state, query.convention, cx)?;
             let smaller = usize::from(state[0] > state[1]);
             for taken in 1..=if query.moves > 0 { limit.at_most(cell / stride) as u64 } else { 0 } {
@@ -180,17 +186,22 @@ impl TwoPile {
                     }
                 }
             }
-            return Ok(verdict(table.get(cell).is_none_or(|least| *limit < least), found, "table"));
+            return Ok(verdict(
+                table.get(cell).is_none_or(|least| *limit < least),
+                found,
+                Method::Table,
+            ));
         };
-        let ([a, b], fibonacci) = (&piles, &cx.cache.fibonacci);
-        let least = law.least(&self.f, fibonacci, a, b)?.filter(|least| least <= limit);
+        let ([a, b], fibonacci) = (&piles, &cx.cache.get::<Tables>().fibonacci);
+        let least = theorem.least(&self.f, fibonacci, a, b)?.filter(|least| least <= limit);
         let Some(least) = least.as_ref().filter(|_| query.moves > 0) else {
-            return Ok(verdict(least.is_none(), found, law.method()));
+            return Ok(verdict(least.is_none(), found, theorem.method()));
         };
         // Each candidate costs a whole expansion here, so the rest are not counted unless asked for.
-        let is_costly =
-            law == Law::Fibonacci && a.max(b).bits() > 400 && query.moves < Options::MAX_MOVES;
-        for taken in law.candidates(fibonacci, a, b, limit).range(least..) {
+        let is_costly = theorem == GapTheorem::Fibonacci
+            && a.max(b).bits() > 400
+            && query.moves < Options::MAX_MOVES;
+        for taken in theorem.candidates(fibonacci, a, b, limit).range(least..) {
             if is_costly && found.room() == 0 {
                 found.count = None;
                 break;
@@ -199,13 +210,13 @@ impl TwoPile {
                 meter.spend(64 + 16 * a.max(b).heap_bytes())?;
                 let next = self.play(state, pile, taken)?;
                 let reply =
-                    law.least(&self.f, fibonacci, &(&piles[pile] - taken), &piles[1 - pile])?;
+                    theorem.least(&self.f, fibonacci, &(&piles[pile] - taken), &piles[1 - pile])?;
                 if reply.is_none_or(|least| next[2] < least) {
                     found.add(|| next);
                 }
             }
         }
-        Ok(verdict(false, found, law.method()))
+        Ok(verdict(false, found, theorem.method()))
     }
 
     fn value_steps([a, b, _]: &State) -> f64 {
@@ -235,11 +246,9 @@ impl Ruleset for TwoPile {
     }
 }
 
-impl Family for TwoPile {
-    type Cache = Cache;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
-        Ok(vec![theorem::numbers(
+impl Definition<State> for TwoPile {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
+        Ok(vec![tuple::read(
             words,
             end,
             ["the first pile", "the second pile", "the limit"],
@@ -247,25 +256,8 @@ impl Family for TwoPile {
         )?])
     }
 
-    fn words(&self, parts: &[State]) -> Vec<String> {
+    fn write(&self, parts: &[State]) -> Vec<String> {
         heaps::write(&parts[0])
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { width: Some(3), ..Traits::default() }
-    }
-
-    fn look(&self, state: &State) -> Option<Look> {
-        Some(Look::Heaps(state[..2].to_vec()))
-    }
-
-    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
-        match theorem::takes(&state[..2], &wanted[0][..2]).as_deref() {
-            Some([(pile, taken)]) if *taken <= state[2] && !self.is_over(state) => {
-                Ok(Some(vec![self.play(state, *pile, taken)?]))
-            }
-            _ => Ok(None),
-        }
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {
@@ -276,16 +268,18 @@ impl Family for TwoPile {
             ..Description::take(pile, &taken)
         }
     }
+}
 
+impl Theorem<State> for TwoPile {
     fn decide(
         &self,
         parts: &[State],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<State>>> {
         let (state, normal) = (&parts[0], query.convention == Convention::Normal);
         if self.is_over(state) {
-            return Ok(verdict(normal, Found::new(0), "no-move"));
+            return Ok(verdict(normal, Found::new(0), Method::NoMove));
         }
         let smaller = usize::from(state[0] > state[1]);
         match self.solve(state, query, cx) {
@@ -297,45 +291,19 @@ impl Family for TwoPile {
             {
                 Ok(verdict(
                     false,
-                    some(query.moves, [self.play(state, smaller, &state[smaller])?]),
-                    "immediate-win",
+                    Found::partial(query.moves, [self.play(state, smaller, &state[smaller])?]),
+                    Method::ImmediateWin,
                 ))
             }
             solved => solved,
         }
     }
 
-    fn value(
-        &self,
-        state: &State,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        if self.is_over(state) {
-            return Ok(Some((Value::ZERO, "table")));
-        }
-        afford(Self::value_steps(state), || {
-            "no formula gives the values of dynamic Nim".to_owned()
-        })?;
-        let ([a, b, limit], values) = (state, &mut cx.cache.values);
-        let (cell, stride) = (values.fit(a, b, || Profiles::new(usize::MAX)), values.stride);
-        values
-            .table
-            .extend(cell + 1, cx.budget, |cell, taken| self.replies(stride, cell, taken))?;
-        Ok(Some((
-            Nat::from(values.table.value(cell, limit.to_u64().unwrap_or(u64::MAX))).into(),
-            "table",
-        )))
-    }
-
-    fn is_small(&self, state: &State) -> bool {
-        Self::value_steps(state) < 4e6
-    }
-
     fn explain(
         &self,
         parts: &[State],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let state = &parts[0];
@@ -345,12 +313,12 @@ impl Family for TwoPile {
         }
         if self
             .decide(parts, Query { moves: 0, ..query }, cx)?
-            .is_some_and(|found| found.method == "immediate-win")
+            .is_some_and(|found| found.method == Method::ImmediateWin)
         {
             out.say("The limit allows a whole pile to be taken, which wins at once.");
             return Ok(());
         }
-        let Some((law, [a, b])) = self.law(state, query.convention, cx)? else {
+        let Some((theorem, [a, b])) = self.theorem(state, query.convention, cx)? else {
             let (least, cell) = self.least(state, query.convention, cx)?;
             super::explain_table(out);
             compare(least.table.get(cell).map(Nat::new).as_ref(), &state[2], out);
@@ -359,22 +327,23 @@ impl Family for TwoPile {
         if query.convention == Convention::Misere {
             out.say("Emptying a pile loses, so set one counter of each aside and play normally until the rest are gone.");
         }
-        let (gap, smaller, fibonacci) = (a.abs_diff(&b), (&a).min(&b), &cx.cache.fibonacci);
+        let (gap, smaller, fibonacci) =
+            (a.abs_diff(&b), (&a).min(&b), &cx.cache.get::<Tables>().fibonacci);
         let (d, m) = (gap.brief(), smaller.brief());
-        out.say(match (law, gap.lowest_bit()) {
-            (Law::LowBitOrPile, None) => "The piles are equal, so the opponent can copy any move that does not empty one.".to_owned(),
+        out.say(match (theorem, gap.lowest_bit()) {
+            (GapTheorem::LowBitOrPile, None) => "The piles are equal, so the opponent can copy any move that does not empty one.".to_owned(),
             (_, None) => "The piles are equal, so the opponent can copy every move.".to_owned(),
-            (Law::LowBit, Some(low)) => format!(
+            (GapTheorem::LowBit, Some(low)) => format!(
                 "The piles differ by {d}, and the largest power of two that divides this is {}. Taking that much leaves a \
                  larger power, which is beyond the opponent's limit.", low.brief()
             ),
-            (Law::LowBitOrPile, Some(low)) => format!(
+            (GapTheorem::LowBitOrPile, Some(low)) => format!(
                 "The piles differ by {d}, and the largest power of two that divides this is {}. Taking that much sets the limit \
                  to {}. It wins if that is below the smaller pile, {m}; otherwise only emptying a pile does.",
                 low.brief(), self.f.at(&[&low, &gap])?.brief()
             ),
-            (Law::Fibonacci, Some(_)) => {
-                let (last, count) = Law::fibonacci_count(fibonacci, &gap, smaller);
+            (GapTheorem::Fibonacci, Some(_)) => {
+                let (last, count) = GapTheorem::fibonacci_count(fibonacci, &gap, smaller);
                 let [term, below] = [last, last - 1].map(|index| fibonacci.get(index).brief());
                 format!(
                     "The piles differ by {d}. As a greedy sum of Fibonacci numbers, that ends in {term}. Count how many of the \
@@ -383,7 +352,58 @@ impl Family for TwoPile {
                 )
             }
         });
-        compare(law.least(&self.f, fibonacci, &a, &b)?.as_ref(), &state[2], out);
+        compare(theorem.least(&self.f, fibonacci, &a, &b)?.as_ref(), &state[2], out);
         Ok(())
+    }
+
+    fn is_small(&self, state: &State) -> bool {
+        Self::value_steps(state) < 4e6
+    }
+}
+
+impl Values<State> for TwoPile {
+    fn value(&self, state: &State, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        if self.is_over(state) {
+            return Ok(Some((Value::ZERO, Method::Table)));
+        }
+        afford(Self::value_steps(state), || {
+            "no formula gives the values of dynamic Nim".to_owned()
+        })?;
+        let ([a, b, limit], values) = (state, &mut cx.cache.get::<Tables>().values);
+        let (cell, stride) = (values.fit(a, b, || Profiles::new(usize::MAX)), values.stride);
+        values
+            .table
+            .extend(cell + 1, cx.budget, |cell, taken| self.replies(stride, cell, taken))?;
+        Ok(Some((
+            Nat::from(values.table.value(cell, limit.to_u64().unwrap_or(u64::MAX))).into(),
+            Method::Table,
+        )))
+    }
+}
+
+impl Numbers<State> for TwoPile {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<State>> {
+        Some(vec![<&State>::try_from(numbers).ok()?.clone()])
+    }
+
+    fn numbers(&self, state: &State) -> Option<Vec<Nat>> {
+        Some(state.to_vec())
+    }
+}
+
+impl Looks<State> for TwoPile {
+    fn look(&self, state: &State) -> Option<Look> {
+        Some(Look::Heaps(state[..2].to_vec()))
+    }
+}
+
+impl Legality<State> for TwoPile {
+    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        match tuple::takes(&state[..2], &wanted[0][..2]).as_deref() {
+            Some([(pile, taken)]) if *taken <= state[2] && !self.is_over(state) => {
+                Ok(Some(vec![self.play(state, *pile, taken)?]))
+            }
+            _ => Ok(None),
+        }
     }
 }

@@ -12,11 +12,11 @@ use grundy_engine::found::Found;
 use grundy_engine::retrograde::Digraph;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::edges::{EdgeList, Names};
-use super::family::{Context, Description, Family, Options, Step, Traits};
-use crate::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Drills, Explanation, Facts, Game, GameInfo, Method,
+    PartOptions, Request, Sample, Step, Valued, Values,
+};
+use crate::input::edges::{EdgeList, Names};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hackenbush",
@@ -36,13 +36,13 @@ const MAX_SEARCHED: usize = 500;
 const ROWS: usize = 16;
 
 fn build(request: &Request<'_>) -> Result<Game> {
-    let (name, EdgeList { names, mut edges }) = EdgeList::open(request, false)?;
+    let (name, EdgeList { names, mut edges }) = request.edges(false)?;
     edges.iter_mut().for_each(|ends| ends.sort_unstable());
     edges.sort_unstable();
     let ends: Vec<[u32; 2]> =
         (0..).zip(&edges).flat_map(|(edge, ends)| ends.map(|vertex| [vertex, edge])).collect();
     let meeting = Digraph::from_edges(names.len(), &ends);
-    Ok(Game::new(name, Picture { names, edges, meeting }))
+    Ok(Game::new(name, Picture { names, edges, meeting }.game()))
 }
 
 /// All that the file draws.
@@ -64,6 +64,11 @@ struct Drawing {
 }
 
 impl Picture {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { keeps_commas: true, ..Facts::default() };
+        Builder::new(self, facts).values().drills()
+    }
+
     fn edge_word(&self, edge: u32) -> String {
         self.edges[edge as usize].map(|vertex| self.names.word(vertex)).join("~")
     }
@@ -84,9 +89,10 @@ impl Picture {
         Drawing { ground: drawing.ground.clone(), cut: cuts }
     }
 
-    fn forest<'a>(&self, drawing: &Drawing, cx: &'a mut Context<'_, Self>) -> Result<&'a Forest> {
-        cx.cache.take_if(|(known, _)| known != drawing);
-        Ok(match &mut *cx.cache {
+    fn forest<'a>(&self, drawing: &Drawing, cx: &'a mut Context<'_>) -> Result<&'a Forest> {
+        let last: &mut Option<(Drawing, Forest)> = cx.cache.get();
+        last.take_if(|(known, _)| known != drawing);
+        Ok(match last {
             Some((_, forest)) => forest,
             empty => &empty.insert((drawing.clone(), Forest::new(self, drawing, cx.budget)?)).1,
         })
@@ -112,11 +118,8 @@ impl Ruleset for Picture {
     }
 }
 
-impl Family for Picture {
-    /// The last drawing that was looked at.
-    type Cache = Option<(Drawing, Forest)>;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Drawing>> {
+impl Definition<Drawing> for Picture {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Drawing>> {
         let (mut ground, mut cut) = (Vec::new(), Vec::new());
         let (mut grounded, mut copies) = (hashbrown::HashSet::new(), hashbrown::HashMap::new());
         for word in self.names.regroup(words) {
@@ -147,20 +150,10 @@ impl Family for Picture {
         Ok(vec![Drawing { ground: ground.into(), cut }])
     }
 
-    fn words(&self, drawings: &[Drawing]) -> Vec<String> {
+    fn write(&self, drawings: &[Drawing]) -> Vec<String> {
         let Drawing { ground, cut } = &drawings[0];
         let ground = ground.iter().map(|&vertex| self.names.word(vertex));
         ground.chain(cut.iter().map(|&edge| self.edge_word(edge))).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { keeps_commas: true, ..Traits::default() }
-    }
-
-    /// The first vertex of the file stands on the ground.
-    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> (Vec<String>, usize) {
-        let ground = (0..self.names.len().min(1)).map(|_| self.names.word(0));
-        (ground.collect(), 3usize.saturating_sub(level / 3))
     }
 
     fn describe(&self, drawings: &[Drawing], step: &Step<Drawing>) -> Description {
@@ -169,13 +162,11 @@ impl Family for Picture {
             step.to[0].cut.iter().filter(is_new).map(|&edge| self.edge_word(edge)).collect();
         Description { text: format!("cut {word}"), short: Some(word) }
     }
+}
 
-    fn value(
-        &self,
-        drawing: &Drawing,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        Ok(Some((Nat::from(self.forest(drawing, cx)?.value()).into(), "fusion")))
+impl Values<Drawing> for Picture {
+    fn value(&self, drawing: &Drawing, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        Ok(Some((Nat::from(self.forest(drawing, cx)?.value()).into(), Method::Theorem("fusion"))))
     }
 
     fn moves_to(
@@ -183,8 +174,8 @@ impl Family for Picture {
         drawing: &Drawing,
         target: &Value,
         limit: usize,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Drawing>>> {
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Drawing>>> {
         let (budget, mut found) = (cx.budget, Found::new(limit));
         let forest = self.forest(drawing, cx)?;
         if let Some(target) = target.to_u64().filter(|&target| target < forest.edges() as u64) {
@@ -197,14 +188,10 @@ impl Family for Picture {
         Ok(Some(found))
     }
 
-    fn is_small(&self, _: &Drawing) -> bool {
-        true
-    }
-
     fn explain_value(
         &self,
         drawing: &Drawing,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let forest = self.forest(drawing, cx)?;
@@ -249,6 +236,14 @@ impl Family for Picture {
         };
         out.say(format!("So the drawing has the value {working}{}.", forest.value()));
         Ok(())
+    }
+}
+
+impl Drills<Drawing> for Picture {
+    /// The first vertex of the file stands on the ground.
+    fn sample(&self, level: usize, _: &mut fastrand::Rng) -> Sample<Drawing> {
+        let drawing = Drawing { ground: [0].into(), cut: Vec::new() };
+        Sample { parts: vec![drawing], moves: 3usize.saturating_sub(level / 3) }
     }
 }
 

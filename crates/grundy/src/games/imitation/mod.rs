@@ -6,17 +6,17 @@ use std::collections::BTreeSet;
 
 use grundy_core::number::{Nat, parse};
 use grundy_core::text::Text;
-use grundy_core::{Convention, Result, Value};
+use grundy_core::{Convention, Result};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use pairs::{Pair, Pairs};
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::family::{Context, Description, Family, Query, Step, Traits, Verdict};
-use super::look::Look;
-use super::theorem::{self, afford, conclusion, size, verdict};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
+    Looks, Method, Numbers, Query, Request, Step, Theorem, Valued, Values, Verdict, heaps, tuple,
+};
+use crate::theory::reach::{afford, size, within_digits};
+use crate::theory::verdict::{conclusion, verdict};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "imitation",
@@ -42,7 +42,7 @@ fn build(request: &Request<'_>) -> Result<Game> {
         number.ok_or_else(|| word.error(format!("{name} may be at most {most}")))
     };
     let (run, spread) = (read(run, "P", 100_000)?, read(spread, "M", 1_000_000_000)?);
-    Ok(Game::new(format!("imitation:{run},{spread}"), Imitation(Pairs { run, spread })))
+    Ok(Game::new(format!("imitation:{run},{spread}"), Imitation(Pairs { run, spread }).game()))
 }
 
 struct Imitation(Pairs);
@@ -64,6 +64,11 @@ impl State {
 }
 
 impl Imitation {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { width: Some(2), grid: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().values().numbers().looks().legality()
+    }
+
     /// Whether taking `amount` from the larger heap imitates.
     fn copies(&self, state: &State, amount: &Nat) -> bool {
         !state.lead.is_zero()
@@ -123,17 +128,15 @@ impl Ruleset for Imitation {
     }
 }
 
-impl Family for Imitation {
-    type Cache = ();
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
+impl Definition<State> for Imitation {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<State>> {
         let (first, second) = ("the first heap", "the second heap");
         if words.len() <= 2 {
-            let heaps = theorem::numbers(words, end, [first, second], "2 3")?;
+            let heaps = tuple::read(words, end, [first, second], "2 3")?;
             return Ok(vec![State { heaps, lead: Nat::ZERO, run: 0 }]);
         }
         let names = [first, second, "the last lead", "the run of imitations"];
-        let [a, b, lead, run] = theorem::numbers(words, end, names, "1 3 1 0")?;
+        let [a, b, lead, run] = tuple::read(words, end, names, "1 3 1 0")?;
         if a == b && !lead.is_zero() {
             return Err(words[2].error("a lead cannot leave equal heaps, so this must be 0"));
         }
@@ -143,41 +146,25 @@ impl Family for Imitation {
         Ok(vec![State { heaps: [a, b], lead, run }])
     }
 
-    fn words(&self, parts: &[State]) -> Vec<String> {
-        let State { heaps: [a, b], lead, run } = &parts[0];
-        let count = if lead.is_zero() && *run == 0 { 2 } else { 4 };
-        [a, b, lead, &Nat::new(*run)][..count].iter().map(ToString::to_string).collect()
-    }
-
-    fn traits(&self) -> Traits {
-        Traits { width: Some(2), grid: true, ..Traits::default() }
-    }
-
-    fn look(&self, state: &State) -> Option<Look> {
-        Some(Look::Heaps(state.heaps.to_vec()))
-    }
-
-    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
-        let heaps = &wanted[0].heaps;
-        Ok(match theorem::takes(&state.heaps, heaps).as_deref() {
-            Some(&[(index, _)]) => self.play(state, index, heaps[index].clone()).map(|to| vec![to]),
-            _ => None,
-        })
+    fn write(&self, parts: &[State]) -> Vec<String> {
+        heaps::write(&self.numbers(&parts[0]).unwrap_or_default())
     }
 
     fn describe(&self, parts: &[State], step: &Step<State>) -> Description {
-        let mut description = theorem::describe_takes(&parts[0].heaps, &step.to[0].heaps);
+        let mut description = tuple::describe_takes(&parts[0].heaps, &step.to[0].heaps);
         if step.to[0].lead.is_zero() && step.to[0].run > 0 {
             description.text += ", imitating the last move";
         }
         description
     }
+}
 
+impl Theorem<State> for Imitation {
     fn decide(
         &self,
         parts: &[State],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<State>>> {
         let (state, pairs) = (&parts[0], self.0);
         if query.convention == Convention::Misere {
@@ -187,7 +174,7 @@ impl Family for Imitation {
             return Ok(None);
         }
         let [a, b] = state.sorted();
-        theorem::within_digits(b, 20_000)?;
+        within_digits(b, 20_000)?;
         let mut near = vec![pairs.holding(a, cx.budget)?];
         let (lost, mut winning) = (self.is_lost(state, &near[0]), Found::new(query.moves));
         if !lost && query.moves > 0 {
@@ -209,29 +196,14 @@ impl Family for Imitation {
                 }
             }
         }
-        Ok(verdict(lost, winning, "blocking-pairs"))
-    }
-
-    fn value(
-        &self,
-        state: &State,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        afford(self.search_steps(state), || {
-            "no formula gives the values of Imitation Nim".to_owned()
-        })?;
-        Ok(None)
-    }
-
-    fn is_small(&self, state: &State) -> bool {
-        self.search_steps(state) < 4e6
+        Ok(verdict(lost, winning, Method::Theorem("blocking-pairs")))
     }
 
     fn explain(
         &self,
         parts: &[State],
         _: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let (state, Pairs { run, spread }) = (&parts[0], self.0);
@@ -272,6 +244,47 @@ impl Family for Imitation {
             conclusion(self.is_lost(state, &pair))
         ));
         Ok(())
+    }
+
+    fn is_small(&self, state: &State) -> bool {
+        self.search_steps(state) < 4e6
+    }
+}
+
+impl Values<State> for Imitation {
+    fn value(&self, state: &State, _: &mut Context<'_>) -> Result<Option<Valued>> {
+        afford(self.search_steps(state), || {
+            "no formula gives the values of Imitation Nim".to_owned()
+        })?;
+        Ok(None)
+    }
+}
+
+impl Numbers<State> for Imitation {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<State>> {
+        let heaps = <&[Nat; 2]>::try_from(numbers).ok()?.clone();
+        Some(vec![State { heaps, lead: Nat::ZERO, run: 0 }])
+    }
+
+    fn numbers(&self, State { heaps: [a, b], lead, run }: &State) -> Option<Vec<Nat>> {
+        let count = if lead.is_zero() && *run == 0 { 2 } else { 4 };
+        Some([a.clone(), b.clone(), lead.clone(), Nat::new(*run)][..count].to_vec())
+    }
+}
+
+impl Looks<State> for Imitation {
+    fn look(&self, state: &State) -> Option<Look> {
+        Some(Look::Heaps(state.heaps.to_vec()))
+    }
+}
+
+impl Legality<State> for Imitation {
+    fn reach(&self, state: &State, wanted: &[State]) -> Result<Option<Vec<State>>> {
+        let heaps = &wanted[0].heaps;
+        Ok(match tuple::takes(&state.heaps, heaps).as_deref() {
+            Some(&[(index, _)]) => self.play(state, index, heaps[index].clone()).map(|to| vec![to]),
+            _ => None,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Result};
 
-use crate::games::theorem::afford;
+use crate::theory::reach::{afford, size};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pairs {
@@ -75,7 +75,7 @@ impl Pairs {
     ) -> Result<impl Iterator<Item = Pair>> {
         let (p, m, bits) = (self.run as i64, self.spread as i64, centre.bits() + 64);
         let levels = centre.bits() as f64 * (1.0 + 1.4 * p as f64 / m as f64);
-        let levels = levels.min(crate::games::theorem::size(centre) / radius as f64);
+        let levels = levels.min(size(centre) / radius as f64);
         afford(levels * 8.0 * (radius as f64 + (bits as f64 / 128.0).powi(2)), || {
             "the pairs of Imitation Nim come from a recursion that lengthens with P and with the digits".to_owned()
         })?;

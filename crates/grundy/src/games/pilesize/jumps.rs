@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Signed;
 
-use crate::games::theorem::{afford, first_passing, size};
+use crate::theory::reach::{afford, first_passing, size};
 
 pub(super) struct Jumps<'a> {
     pub(super) f: &'a Formula,

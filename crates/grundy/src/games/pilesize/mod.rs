@@ -12,12 +12,9 @@ use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 use jumps::{Jumps, ceiling, limit};
 
-use super::Game;
-use super::catalogue::{GameInfo, Request};
-use super::family::Options;
-use super::heaps::{HeapContext, HeapRules, Heaps};
-use super::theorem::{self, afford, size};
-use crate::explanation::Explanation;
+use crate::game::heaps::HeapRules;
+use crate::game::{Explanation, Game, GameInfo, Method, PartOptions, Request};
+use crate::theory::reach::{afford, size, within_digits};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "pilesize",
@@ -39,7 +36,7 @@ fn build(request: &Request<'_>) -> Result<Game> {
         line if f.expr().has_unit_jumps(0) => Shape::UnitJumps(line),
         _ => Shape::Other,
     };
-    Ok(Game::new(format!("pilesize:{f}"), Heaps(PileSize { f, shape })))
+    Ok(Game::new(format!("pilesize:{f}"), PileSize { f, shape }.game()))
 }
 
 struct PileSize {
@@ -65,8 +62,6 @@ impl PileSize {
 }
 
 impl HeapRules for PileSize {
-    type Extra = ();
-
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         let most = limit(&self.f, heap)?;
         moves.foresee(&most)?;
@@ -81,18 +76,18 @@ impl HeapRules for PileSize {
         Table::new(values::Latest::new(self.f.clone()))
     }
 
-    fn value(&self, heap: &Nat, cx: &mut HeapContext<'_, Self>) -> Result<(Nat, &'static str)> {
+    fn value(&self, heap: &Nat, table: &mut Table, budget: &Budget) -> Result<(Nat, Method)> {
         if let Shape::Steep { dead } = &self.shape {
-            return Ok((heap.saturating_sub(dead), "formula"));
+            return Ok((heap.saturating_sub(dead), Method::FORMULA));
         }
-        if let Some(jumps) = self.jumps(cx.budget) {
-            theorem::within_digits(heap, 20_000)?;
-            return Ok((jumps.value(heap, |_, _| {})?, "unit-jumps"));
+        if let Some(jumps) = self.jumps(budget) {
+            within_digits(heap, 20_000)?;
+            return Ok((jumps.value(heap, |_, _| {})?, Method::Theorem("unit-jumps")));
         }
         afford(size(heap) * 30.0, || {
             format!("the form of `{}` does not show that it grows by 0 or 1 at each size", self.f)
         })?;
-        Ok((cx.table.value(heap, cx.budget)?, "table"))
+        Ok((table.value(heap, budget)?, Method::Table))
     }
 
     fn moves_to(
@@ -100,8 +95,9 @@ impl HeapRules for PileSize {
         heap: &Nat,
         target: &Nat,
         most: usize,
-        cx: &mut HeapContext<'_, Self>,
-    ) -> Result<Options<Nat>> {
+        table: &Table,
+        budget: &Budget,
+    ) -> Result<Option<PartOptions<Nat>>> {
         let (mut found, reach) = (Found::new(most), limit(&self.f, heap)?);
         if let Shape::Steep { dead } = &self.shape {
             let highest = dead + target;
@@ -112,18 +108,18 @@ impl HeapRules for PileSize {
                     Nat::ONE.up_to(count).map(|back| vec![&highest + 1 - back]),
                 );
             }
-        } else if let Some(jumps) = self.jumps(cx.budget) {
+        } else if let Some(jumps) = self.jumps(budget) {
             jumps.option(heap, target)?.into_iter().for_each(|left| found.add(|| vec![left]));
         } else {
-            let mut meter = cx.budget.meter();
+            let mut meter = budget.meter();
             for left in Nat::ONE.up_to(reach).map(|take| heap - take) {
                 meter.spend(4)?;
-                if cx.table.get(&left) == *target {
+                if table.get(&left) == *target {
                     found.add(|| vec![left]);
                 }
             }
         }
-        Ok(found)
+        Ok(Some(found))
     }
 
     fn misere_like_nim(&self) -> bool {
@@ -133,7 +129,8 @@ impl HeapRules for PileSize {
     fn explain_value(
         &self,
         heap: &Nat,
-        cx: &mut HeapContext<'_, Self>,
+        _: &Table,
+        budget: &Budget,
         out: &mut Explanation,
     ) -> Result<()> {
         const ROWS: usize = 8;
@@ -141,7 +138,7 @@ impl HeapRules for PileSize {
             let dead = dead.brief();
             out.say(format!("No heap up to {dead} has a move, and any larger one can go down to {dead}. So its value is its excess over {dead}."));
         }
-        let Some(jumps) = self.jumps(cx.budget) else { return Ok(()) };
+        let Some(jumps) = self.jumps(budget) else { return Ok(()) };
         let (mut path, mut is_cut) = (Vec::new(), false);
         let value = jumps.value(heap, |heap, limit| {
             is_cut |= path.len() == ROWS;

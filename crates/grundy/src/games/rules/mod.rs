@@ -17,6 +17,7 @@ use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::table::Table;
+use grundy_engine::retrograde::Headway;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_rules::tables::Tables;
 use grundy_rules::{program, read, recognise};
@@ -26,18 +27,19 @@ use pulp::Arch;
 use recognise::Known;
 use words::Part;
 
-use super::Game;
 use super::all_but::AllBut;
-use super::catalogue::{Files, GameInfo};
-use super::family::{Context, Description, Family, Headway, Options, Query, Step, Traits, Verdict};
 use super::grundy::Grundy;
-use super::heaps::Heaps;
-use super::look::Look;
 use super::octal::TakeAndBreak;
 use super::subtract::Subtract;
-use crate::explanation::Explanation;
+use crate::game::heaps::HeapRules;
+use crate::game::{
+    Builder, Cache, Context, Cycles, Definition, Description, Explanation, Facts, Game, GameInfo,
+    Look, Looks, Method, NimSum, Numbers, Origin, PartOptions, Query, SingleHeaps, Step, Theorem,
+    Valued, Values, Verdict,
+};
+use crate::input::files::Files;
 
-pub(super) const ENTRY: GameInfo = GameInfo {
+pub(crate) const ENTRY: GameInfo = GameInfo {
     name: "rules",
     usage: "'STATE -> MOVES' PART...",
     summary: "any game, by its rules: in one line, or in a file NAME.game",
@@ -55,12 +57,9 @@ pub(super) const ENTRY: GameInfo = GameInfo {
 /// The largest file of rules, in bytes.
 const MAX_FILE: u64 = 1 << 20;
 
-/// Whether `word` is meant as rules, or as the name of a file of them.
-pub(crate) fn is_rules(word: &str) -> bool {
-    let names_family = word
-        .split_once(':')
-        .is_some_and(|(name, _)| GameInfo::named(Text::new(name.trim())).is_ok());
-    (is_file(word) || word.contains("->") || word.contains('→')) && !names_family
+/// Whether `word` has the shape of rules, or of the name of a file of them.
+pub(crate) fn looks_like_rules(word: &str) -> bool {
+    is_file(word) || word.contains("->") || word.contains('→')
 }
 
 fn is_file(word: &str) -> bool {
@@ -71,7 +70,7 @@ fn is_file(word: &str) -> bool {
 /// The game that `word` gives, and the names of its parameters. `settings` override those.
 pub(crate) fn build(
     word: Text<'_>,
-    files: &dyn Files,
+    files: &Files,
     settings: &[(String, i64)],
 ) -> Result<(Game, Vec<String>)> {
     let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
@@ -82,20 +81,39 @@ pub(crate) fn build(
     let is_set = settings.iter().any(|(name, _)| parameters.contains(name));
     let name = if file.is_some() && !is_set { word.as_str().into() } else { line.clone() };
     let game = match recognise::recognise(&program) {
-        Some(Known::Subtraction(amounts)) => Game::new(name, Heaps(Subtract(amounts))),
-        Some(Known::AllBut(exceptions)) => Game::new(name, Heaps(AllBut(exceptions))),
-        Some(Known::Code(code)) => Game::new(name, Heaps(TakeAndBreak(code))),
-        Some(Known::Grundy) => Game::new(name, Heaps(Grundy)),
-        None => Game::new(name, Custom(Arc::new(program))),
+        Some(Known::Subtraction(amounts)) => Game::new(name, Subtract::new(amounts).game()),
+        Some(Known::AllBut(exceptions)) => Game::new(name, AllBut::new(exceptions).game()),
+        Some(Known::Code(code)) => Game::new(name, TakeAndBreak::new(code).game()),
+        Some(Known::Grundy) => Game::new(name, Grundy.game()),
+        None => Game::new(name, Custom(Arc::new(program)).game()),
     };
-    Ok((Game { identity: line, ..game }, parameters))
+    Ok((Game { identity: line, origin: Origin::Rules, ..game }, parameters))
 }
 
 struct Custom(Arc<Program>);
 
 impl Custom {
-    fn tables<'a>(&self, cache: &'a mut Option<Tables>) -> &'a mut Tables {
-        cache.get_or_insert_with(|| Tables::new(&self.0, Arch::new()))
+    fn game(self) -> Builder<Self> {
+        let (arity, can_win) = (self.0.arity(), self.0.can_win());
+        let facts = Facts {
+            width: (arity > 1).then_some(arity),
+            grid: arity == 2,
+            keeps_commas: arity > 1,
+            heaps_add: arity == 1,
+            ..Facts::default()
+        };
+        Builder::new(self, facts)
+            .theorem()
+            .values()
+            .cycles()
+            .numbers()
+            .looks()
+            .when(arity == 1, Builder::single_heaps)
+            .when(can_win, |game| game.won(Part::Won))
+    }
+
+    fn tables<'a>(&self, cache: &'a mut Cache) -> &'a mut Tables {
+        cache.get_or(|| Tables::new(&self.0, Arch::new()))
     }
 
     /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
@@ -164,32 +182,13 @@ impl Ruleset for Custom {
     }
 }
 
-impl Family for Custom {
-    type Cache = Option<Tables>;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
+impl Definition<Part> for Custom {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
         words::read(&self.0, words, end)
     }
 
-    fn words(&self, parts: &[Part]) -> Vec<String> {
+    fn write(&self, parts: &[Part]) -> Vec<String> {
         words::write(parts)
-    }
-
-    fn traits(&self) -> Traits {
-        let arity = self.0.arity();
-        Traits {
-            width: (arity > 1).then_some(arity),
-            grid: arity == 2,
-            keeps_commas: arity > 1,
-            can_win: self.0.can_win(),
-            ..Traits::default()
-        }
-    }
-
-    fn look(&self, part: &Part) -> Option<Look> {
-        let Part::Live(state, 1) = part else { return None };
-        let [size] = state[..] else { return None };
-        Some(Look::heap(&Nat::new(size.unsigned_abs())))
     }
 
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
@@ -214,13 +213,15 @@ impl Family for Custom {
             _ => format!("turn part {} into {to}", step.index + 1),
         })
     }
+}
 
+impl Theorem<Part> for Custom {
     /// In misère play, a lone part of rules that never split needs only a table of outcomes.
     fn decide(
         &self,
         parts: &[Part],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<Part>>> {
         self.refuse_misere_wins(query.convention)?;
         let ([part @ Part::Live(state, 1)], Convention::Misere, false) =
@@ -247,17 +248,30 @@ impl Family for Custom {
             outcome: Outcome::lost_if(own == 0),
             value: None,
             winning,
-            method: "table",
+            method: Method::Table,
         }))
     }
 
-    fn value(
+    fn explain(
         &self,
-        part: &Part,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        let Part::Live(state, copies) = part else { return Ok(Some((Value::ZERO, "table"))) };
+        _: &[Part],
+        _: Query,
+        _: &mut Context<'_>,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        out.say(
+            "In misère play a player with no move wins. Working back from there through every state that \
+             play can reach, a state with moves is won exactly when one of them leads to a lost state.",
+        );
+        Ok(())
+    }
+}
+
+impl Values<Part> for Custom {
+    fn value(&self, part: &Part, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        let Part::Live(state, copies) = part else { return Ok(Some((Value::ZERO, Method::Table))) };
         let (value, method) = self.tables(cx.cache).value(state, cx.budget)?;
+        let method = if method == "table" { Method::Table } else { Method::Retrograde };
         Ok(Some((times(value, *copies), method)))
     }
 
@@ -267,8 +281,8 @@ impl Family for Custom {
         part: &Part,
         target: &Value,
         limit: usize,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Part>>> {
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Part>>> {
         let (tables, mut found) = (self.tables(cx.cache), Found::new(limit));
         let Part::Live(state, copies) = part else { return Ok(Some(found)) };
         let others = match copies {
@@ -296,61 +310,64 @@ impl Family for Custom {
         Ok(Some(found))
     }
 
-    fn ends_game(&self, part: &Part) -> bool {
-        *part == Part::Won
+    fn explain_value(&self, _: &Part, _: &mut Context<'_>, out: &mut Explanation) -> Result<()> {
+        if self.0.can_win() {
+            out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
+        }
+        Ok(())
     }
+}
 
-    fn circles(
-        &self,
-        part: &Part,
-        convention: Convention,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<bool> {
+impl Cycles<Part> for Custom {
+    fn circles(&self, part: &Part, convention: Convention, cx: &mut Context<'_>) -> Result<bool> {
         self.refuse_misere_wins(convention)?;
         let Part::Live(state, _) = part else { return Ok(false) };
         let convention = if self.0.splits() { Convention::Normal } else { convention };
         Ok(self.tables(cx.cache).cell(state, convention, cx.budget)?.is_none())
     }
 
-    fn headway(&self, part: &Part, to: &[Part], cx: &mut Context<'_, Self>) -> Result<Headway> {
+    fn headway(&self, part: &Part, to: &[Part], cx: &mut Context<'_>) -> Result<Headway> {
         let Part::Live(state, _) = part else { return Ok(Headway::default()) };
         let next = if let [Part::Live(next, _)] = to { Some(&next[..]) } else { None };
         self.tables(cx.cache).headway(state, next, cx.budget)
     }
+}
 
-    fn explain(
-        &self,
-        _: &[Part],
-        _: Query,
-        _: &mut Context<'_, Self>,
-        out: &mut Explanation,
-    ) -> Result<()> {
-        out.say(
-            "In misère play a player with no move wins. Working back from there through every state that \
-             play can reach, a state with moves is won exactly when one of them leads to a lost state.",
-        );
-        Ok(())
+impl SingleHeaps for Custom {
+    fn table(&self, instructions: Instructions) -> Table {
+        Table::new(Tables::new(&self.0, arch(instructions)))
     }
 
-    fn explain_value(
-        &self,
-        _: &Part,
-        _: &mut Context<'_, Self>,
-        out: &mut Explanation,
-    ) -> Result<()> {
-        if self.0.can_win() {
-            out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
-        }
-        Ok(())
+    fn quick_sum(&self, heaps: &[u64], cache: &Cache) -> Option<NimSum> {
+        let tables: &Tables = cache.peek()?;
+        let value = |&heap: &u64| tables.known(&[heap.try_into().ok()?]).map(u64::from);
+        NimSum::of(heaps.iter().map(value))
+    }
+}
+
+impl Numbers<Part> for Custom {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Part>> {
+        let word = |number: &Nat| i64::try_from(number.to_u64()?).ok();
+        let state = |numbers: &[Nat]| {
+            let state = numbers.iter().map(word).collect::<Option<_>>()?;
+            (numbers.len() == self.0.arity()).then_some(Part::Live(state, 1))
+        };
+        numbers.chunks(self.0.arity()).map(state).collect()
     }
 
-    fn table(&self, instructions: Instructions) -> Option<Table> {
-        (self.0.arity() == 1).then(|| Table::new(Tables::new(&self.0, arch(instructions))))
+    fn numbers(&self, part: &Part) -> Option<Vec<Nat>> {
+        const MAX_COPIES: i64 = 1000;
+        let Part::Live(state, copies @ ..=MAX_COPIES) = part else { return None };
+        let numbers = (0..*copies).flat_map(|_| state);
+        Some(numbers.map(|number| Nat::new(number.unsigned_abs())).collect())
     }
+}
 
-    fn word_value(&self, heap: u64, cache: &Option<Tables>) -> Option<u64> {
-        let heap = i64::try_from(heap).ok().filter(|_| self.0.arity() == 1)?;
-        cache.as_ref()?.known(&[heap]).map(u64::from)
+impl Looks<Part> for Custom {
+    fn look(&self, part: &Part) -> Option<Look> {
+        let Part::Live(state, 1) = part else { return None };
+        let [size] = state[..] else { return None };
+        Some(Look::heap(&Nat::new(size.unsigned_abs())))
     }
 }
 

@@ -5,9 +5,9 @@ use grundy_core::text::abridge;
 use grundy_core::{Budget, Convention, Result};
 
 use super::pairs::Pairs;
-use crate::explanation::Explanation;
-use crate::games::theorem::conclusion;
-use crate::games::zeckendorf::Fibonacci;
+use crate::game::Explanation;
+use crate::theory::verdict::conclusion;
+use crate::theory::zeckendorf::Fibonacci;
 
 pub(super) fn pair(
     spread: &Nat,

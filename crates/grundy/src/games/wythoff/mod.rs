@@ -15,12 +15,13 @@ use pairs::Pairs;
 use sieve::Sieve;
 use smallvec::SmallVec;
 
-use super::catalogue::{GameInfo, Request};
-use super::family::{Context, Description, Family, Options, Query, Step, Traits, Verdict};
-use super::look::Look;
-use super::theorem::{self, afford, size, some, verdict};
-use super::{Game, heaps};
-use crate::explanation::Explanation;
+use crate::game::{
+    Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
+    Looks, Method, Numbers, PartOptions, Query, Request, Step, Theorem, Valued, Values, Verdict,
+    heaps, tuple,
+};
+use crate::theory::reach::{HOPELESS, afford, size, within_digits};
+use crate::theory::verdict::{conclusion, verdict};
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "wythoff",
@@ -36,11 +37,11 @@ pub(super) const ENTRY: GameInfo = GameInfo {
 
 fn build(request: &Request<'_>) -> Result<Game> {
     if request.parameter.is_none() {
-        return request.plain(Wythoff { spread: Nat::ONE });
+        return request.plain(Wythoff { spread: Nat::ONE }.game());
     }
     let spread =
         parse::positive(request.required("M")?, "M").map_err(|error| request.advise(error))?;
-    Ok(Game::new(format!("wythoff:{spread}"), Wythoff { spread }))
+    Ok(Game::new(format!("wythoff:{spread}"), Wythoff { spread }.game()))
 }
 
 struct Wythoff {
@@ -51,7 +52,7 @@ struct Wythoff {
 type Heaps = SmallVec<[Nat; 2]>;
 
 #[derive(Default)]
-struct Cache {
+struct Tables {
     grid: Grid,
     sieve: Option<Sieve>,
 }
@@ -93,6 +94,11 @@ fn subsets(heaps: &[Nat]) -> impl Iterator<Item = Vec<usize>> {
 }
 
 impl Wythoff {
+    fn game(self) -> Builder<Self> {
+        let facts = Facts { width: Some(2), grid: true, ..Facts::default() };
+        Builder::new(self, facts).theorem().values().numbers().looks().legality()
+    }
+
     /// The steps that the value of `heaps` takes.
     fn value_steps(&self, heaps: &[Nat]) -> f64 {
         let positions: f64 = heaps.iter().map(|heap| size(heap) + 1.0).product();
@@ -138,46 +144,24 @@ impl Ruleset for Wythoff {
     }
 
     fn heap_bytes(&self, heaps: &Heaps) -> usize {
-        theorem::list_bytes(heaps)
+        tuple::list_bytes(heaps)
     }
 }
 
-impl Family for Wythoff {
-    type Cache = Cache;
-
-    fn parse(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Heaps>> {
+impl Definition<Heaps> for Wythoff {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Heaps>> {
         if words.len() > 2 && self.spread == 1 {
             return Ok(vec![heaps::read(words, end)?.into()]);
         }
-        Ok(vec![
-            theorem::numbers(words, end, ["the first heap", "the second heap"], "10 15")?.into(),
-        ])
+        Ok(vec![tuple::read(words, end, ["the first heap", "the second heap"], "10 15")?.into()])
     }
 
-    fn words(&self, parts: &[Heaps]) -> Vec<String> {
+    fn write(&self, parts: &[Heaps]) -> Vec<String> {
         heaps::write(&parts[0])
     }
 
-    fn traits(&self) -> Traits {
-        Traits { width: Some(2), grid: true, ..Traits::default() }
-    }
-
-    fn look(&self, heaps: &Heaps) -> Option<Look> {
-        Some(match &heaps[..] {
-            [a, b] => Look::Queen([a.clone(), b.clone()]),
-            _ => Look::Heaps(heaps.to_vec()),
-        })
-    }
-
-    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
-        let takes = theorem::takes(heaps, &wanted[0]).unwrap_or_default();
-        let amounts = takes.iter().map(|(_, amount)| amount);
-        let ends = amounts.clone().min().zip(amounts.max());
-        Ok(ends.filter(|&(least, most)| most - least < self.spread).map(|_| wanted.to_vec()))
-    }
-
     fn describe(&self, parts: &[Heaps], step: &Step<Heaps>) -> Description {
-        let description = theorem::describe_takes(&parts[0], &step.to[0]);
+        let description = tuple::describe_takes(&parts[0], &step.to[0]);
         match (&parts[0][..], &step.to[0][..]) {
             ([a, b], [c, d]) if a - c == b - d => {
                 Description { text: format!("take {} from both heaps", a - c), ..description }
@@ -185,24 +169,31 @@ impl Family for Wythoff {
             _ => description,
         }
     }
+}
 
+impl Theorem<Heaps> for Wythoff {
     fn decide(
         &self,
         parts: &[Heaps],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<Heaps>>> {
         let (heaps, mut winning) = (&parts[0], Found::new(query.moves));
         let Some(places) = two(heaps) else {
-            let sieve = Sieve::covering(&mut cx.cache.sieve, heaps, query.convention, cx.budget)?;
+            let sieve = Sieve::covering(
+                &mut cx.cache.get::<Tables>().sieve,
+                heaps,
+                query.convention,
+                cx.budget,
+            )?;
             let lost = sieve.is_lost(heaps, heaps);
             if query.moves > 0 {
                 sieve.winning(heaps, &mut winning);
             }
-            return Ok(verdict(lost, winning, "sieve"));
+            return Ok(verdict(lost, winning, Method::Sieve));
         };
         let [a, b] = places.map(|place| &heaps[place]);
-        theorem::within_digits(a.max(b).max(&self.spread), 100_000)?;
+        within_digits(a.max(b).max(&self.spread), 100_000)?;
         let pairs = Pairs::new(&self.spread, query.convention);
         let lost = pairs.contains(a, b);
         if !lost && query.moves > 0 {
@@ -210,61 +201,14 @@ impl Family for Wythoff {
                 winning.add(|| with(heaps, places, sizes));
             }
         }
-        Ok(verdict(lost, winning, "beatty-pairs"))
-    }
-
-    fn value(
-        &self,
-        heaps: &Heaps,
-        cx: &mut Context<'_, Self>,
-    ) -> Result<Option<(Value, &'static str)>> {
-        let (steps, sizes) =
-            (self.value_steps(heaps), two(heaps).map(|places| places.map(|at| &heaps[at])));
-        if let Some([a, b]) = sizes {
-            if a.is_zero() || b.is_zero() {
-                return Ok(Some(((a + b).into(), "formula")));
-            }
-            theorem::within_digits(a.max(b).max(&self.spread), 100_000)?;
-            if steps > 1e7
-                && !cx.cache.grid.covers(a, b)
-                && Pairs::new(&self.spread, Convention::Normal).contains(a, b)
-            {
-                return Ok(Some((Value::ZERO, "beatty-pairs")));
-            }
-        }
-        afford(steps, || "no formula gives the values of Wythoff's game".to_owned())?;
-        let Some([a, b]) = sizes.filter(|_| self.spread == 1) else { return Ok(None) };
-        Ok(Some((Nat::from(cx.cache.grid.value(a, b, cx.budget)?).into(), "table")))
-    }
-
-    /// A large part has a value only if it is a lost pair or a single heap.
-    fn moves_to(
-        &self,
-        heaps: &Heaps,
-        target: &Value,
-        limit: usize,
-        _: &mut Context<'_, Self>,
-    ) -> Result<Option<Options<Heaps>>> {
-        let mut found = Found::new(limit);
-        let Some(target) = target.finite() else { return Ok(Some(found)) };
-        if let [place] = occupied(heaps).collect::<Vec<_>>()[..] {
-            if *target < heaps[place] {
-                found.add(|| vec![take(heaps, &[place], &(&heaps[place] - target))]);
-            }
-            return Ok(Some(found));
-        }
-        Ok((self.value_steps(heaps) >= theorem::HOPELESS).then(|| some(limit, [])))
-    }
-
-    fn is_small(&self, heaps: &Heaps) -> bool {
-        self.value_steps(heaps) < 1e7
+        Ok(verdict(lost, winning, Method::Theorem("beatty-pairs")))
     }
 
     fn explain(
         &self,
         parts: &[Heaps],
         query: Query,
-        cx: &mut Context<'_, Self>,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
         let heaps = &parts[0];
@@ -273,16 +217,96 @@ impl Family for Wythoff {
                 explain::pair(&self.spread, &heaps[a], &heaps[b], query.convention, cx.budget, out)?
             }
             None => {
-                let sieve =
-                    Sieve::covering(&mut cx.cache.sieve, heaps, query.convention, cx.budget)?;
+                let sieve = Sieve::covering(
+                    &mut cx.cache.get::<Tables>().sieve,
+                    heaps,
+                    query.convention,
+                    cx.budget,
+                )?;
                 out.say(format!(
                     "No formula is known for three or more heaps. Going up from the empty position, each lost position \
                      marks as won every position that can move to it, and one that is never marked is lost. Here {}.",
-                    theorem::conclusion(sieve.is_lost(heaps, heaps))
+                    conclusion(sieve.is_lost(heaps, heaps))
                 ));
             }
         }
         Ok(())
+    }
+
+    fn is_small(&self, heaps: &Heaps) -> bool {
+        self.value_steps(heaps) < 1e7
+    }
+}
+
+impl Values<Heaps> for Wythoff {
+    fn value(&self, heaps: &Heaps, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        let (steps, sizes) =
+            (self.value_steps(heaps), two(heaps).map(|places| places.map(|at| &heaps[at])));
+        if let Some([a, b]) = sizes {
+            if a.is_zero() || b.is_zero() {
+                return Ok(Some(((a + b).into(), Method::FORMULA)));
+            }
+            within_digits(a.max(b).max(&self.spread), 100_000)?;
+            if steps > 1e7
+                && !cx.cache.get::<Tables>().grid.covers(a, b)
+                && Pairs::new(&self.spread, Convention::Normal).contains(a, b)
+            {
+                return Ok(Some((Value::ZERO, Method::Theorem("beatty-pairs"))));
+            }
+        }
+        afford(steps, || "no formula gives the values of Wythoff's game".to_owned())?;
+        let Some([a, b]) = sizes.filter(|_| self.spread == 1) else { return Ok(None) };
+        Ok(Some((
+            Nat::from(cx.cache.get::<Tables>().grid.value(a, b, cx.budget)?).into(),
+            Method::Table,
+        )))
+    }
+
+    /// A large part has a value only if it is a lost pair or a single heap.
+    fn moves_to(
+        &self,
+        heaps: &Heaps,
+        target: &Value,
+        limit: usize,
+        _: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Heaps>>> {
+        let mut found = Found::new(limit);
+        let Some(target) = target.finite() else { return Ok(Some(found)) };
+        if let [place] = occupied(heaps).collect::<Vec<_>>()[..] {
+            if *target < heaps[place] {
+                found.add(|| vec![take(heaps, &[place], &(&heaps[place] - target))]);
+            }
+            return Ok(Some(found));
+        }
+        Ok((self.value_steps(heaps) >= HOPELESS).then(|| Found::partial(limit, [])))
+    }
+}
+
+impl Numbers<Heaps> for Wythoff {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Heaps>> {
+        (numbers.len() == 2 || numbers.len() > 2 && self.spread == 1).then(|| vec![numbers.into()])
+    }
+
+    fn numbers(&self, heaps: &Heaps) -> Option<Vec<Nat>> {
+        Some(heaps.to_vec())
+    }
+}
+
+impl Looks<Heaps> for Wythoff {
+    fn look(&self, heaps: &Heaps) -> Option<Look> {
+        Some(match &heaps[..] {
+            [a, b] => Look::Queen([a.clone(), b.clone()]),
+            _ => Look::Heaps(heaps.to_vec()),
+        })
+    }
+}
+
+impl Legality<Heaps> for Wythoff {
+    fn reach(&self, heaps: &Heaps, wanted: &[Heaps]) -> Result<Option<Vec<Heaps>>> {
+        let takes = tuple::takes(heaps, &wanted[0]).unwrap_or_default();
+        let amounts = takes.iter().map(|(_, amount)| amount);
+        let ends = amounts.clone().min().zip(amounts.max());
+        Ok(ends.filter(|&(least, most)| most - least < self.spread).map(|_| wanted.to_vec()))
     }
 }
 

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Result};
 use grundy_engine::found::Found;
 
 use super::{Heaps, occupied, subsets, take};
-use crate::games::theorem::afford;
+use crate::theory::reach::afford;
 
 /// A box of positions, with one axis for each occupied heap.
 pub(super) struct Sieve {

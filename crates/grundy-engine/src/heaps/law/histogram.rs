@@ -1,0 +1,101 @@
+//! How often each value occurs in a range of heaps, which may be far too long to walk through.
+
+use std::ops::RangeInclusive;
+
+use grundy_core::budget::Lease;
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Result};
+use num_bigint::BigInt;
+
+use crate::heaps::period::Period;
+
+pub enum Histogram {
+    /// Value v occurs `counts[v][0] + laps * counts[v][1]` times. The length is a power of two
+    /// from 2 up.
+    Counts { counts: Vec<[i64; 2]>, laps: Nat, lease: Lease },
+    /// Too many values to write out, none above `largest`.
+    Rays { stride: u64, rays: Vec<Ray>, largest: Nat },
+}
+
+/// Adds `weight` to the counts of the values `start`, `start + stride`, `start + 2 stride` and so
+/// on. A later ray of the opposite weight ends it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ray {
+    pub start: Nat,
+    pub weight: BigInt,
+}
+
+impl Histogram {
+    /// Up to this heap, values that rise for ever are counted one by one.
+    pub const COUNTED: u64 = 1 << 22;
+
+    /// The histogram of `value` on `heaps`, which must be few unless it has a `period`.
+    pub(crate) fn of(
+        value: &dyn Fn(&Nat) -> Nat,
+        period: Option<Period>,
+        heaps: RangeInclusive<&Nat>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (from, to) = heaps.into_inner();
+        match period {
+            Some(period) if period.saltus == 0 => {
+                let first = from.max(&period.start.into()).min(&(to + 1)).clone();
+                let laps = (to + 1 - &first) / period.length;
+                let rest = to + 1 - &laps * period.length;
+                let lap = if laps.is_zero() { 0 } else { period.length };
+                Self::counted(value, [(from, &rest), (&first, &(&first + lap))], laps, budget)
+            }
+            Some(period) if *to >= Self::COUNTED => Self::rising(value, period, from, to, budget),
+            _ => Self::counted(value, [(from, &(to + 1)), (to, to)], Nat::ZERO, budget),
+        }
+    }
+
+    /// The heaps of the first range once and those of the second `laps` times, without their ends.
+    fn counted(
+        value: &dyn Fn(&Nat) -> Nat,
+        ranges: [(&Nat, &Nat); 2],
+        laps: Nat,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (mut counts, mut lease, mut meter) =
+            (vec![[0; 2]; 2], Lease::default(), budget.meter());
+        for (column, (start, end)) in ranges.into_iter().enumerate() {
+            let mut heap = start.clone();
+            while heap < *end {
+                meter.spend(4 + heap.heap_bytes())?;
+                let value = value(&heap).at_most(usize::MAX >> 8);
+                if value >= counts.len() {
+                    lease.resize(budget, (value + 1).next_power_of_two() * 96)?;
+                    counts.resize((value + 1).next_power_of_two(), [0; 2]);
+                }
+                counts[value][column] += 1;
+                heap += 1;
+            }
+        }
+        Ok(Self::Counts { counts, laps, lease })
+    }
+
+    /// For values that rise by a saltus.
+    pub fn rising(
+        value: &dyn Fn(&Nat) -> Nat,
+        period: Period,
+        from: &Nat,
+        to: &Nat,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let last = (from.max(&period.start.into()) + (period.length - 1)).min(to.clone());
+        let bytes = (&last - from).at_most(usize::MAX).saturating_mul(256 + 2 * to.heap_bytes());
+        let _lease = Lease::new(budget, bytes)?;
+        let (mut rays, mut largest, mut meter) = (Vec::new(), Nat::ZERO, budget.meter());
+        for heap in from.clone().up_to(last) {
+            meter.spend(64 + to.heap_bytes())?;
+            let laps = if heap < period.start { Nat::ZERO } else { (to - &heap) / period.length };
+            let first = value(&heap);
+            let last = laps * period.saltus + &first;
+            rays.push(Ray { start: first, weight: 1.into() });
+            rays.push(Ray { start: &last + period.saltus, weight: (-1).into() });
+            largest = largest.max(last);
+        }
+        Ok(Self::Rays { stride: period.saltus, rays, largest })
+    }
+}

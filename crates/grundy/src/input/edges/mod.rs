@@ -1,0 +1,353 @@
+//! Edge lists as people have them: from judges, spreadsheets, programs and their own hands.
+//!
+//! Where a file can be read in two ways that give different games, it is refused.
+
+mod heading;
+mod line;
+mod names;
+#[cfg(test)]
+mod tests;
+
+use grundy_core::text::Text;
+use grundy_core::{Error, Result};
+pub use heading::FirstLine;
+use heading::{Columns, Heading};
+use line::{Fields, Line, Style, unquote};
+pub(crate) use names::Names;
+
+const MAX_EDGES: usize = 200_000_000;
+/// How many lines are looked at for a heading and for the file's style.
+const SAMPLE: usize = 64;
+
+pub(crate) struct EdgeList {
+    pub(crate) names: Names,
+    /// With any repeats.
+    pub(crate) edges: Vec<[u32; 2]>,
+}
+
+impl EdgeList {
+    /// The largest file that is read.
+    pub(crate) const MAX_BYTES: u64 = 1 << 30;
+
+    pub(crate) fn read<'a>(file: Text<'a>, first_line: FirstLine, directed: bool) -> Result<Self> {
+        let text = file.as_str();
+        if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+            let error = file.char_at(at).error("this is not a text file");
+            return Err(error.with_hint("save the edges as CSV or as plain text"));
+        }
+        // A spreadsheet may name its delimiter in a line of its own.
+        let mut rows = text.split('\n').skip(usize::from(text.starts_with("sep=")));
+        let usual = usual_style(rows.clone(), directed);
+        let mut lines = rows.by_ref().filter_map(|row| Line::new(row, usual, directed));
+        let sample: Vec<Line<'_>> = lines.by_ref().take(SAMPLE).collect();
+        let (heading, skipped) = Heading::find(file, &sample, first_line)?.unzip();
+        let mut reader = Reader {
+            file,
+            directed,
+            usual,
+            columns: match &heading {
+                Some(Heading::Header { columns, .. }) => Some(*columns),
+                _ => None,
+            },
+            has_weights: matches!(&heading, Some(Heading::Counts(counts)) if counts.is_certain()),
+            list: Self { names: Names::default(), edges: Vec::new() },
+            previous: ("", 0),
+            doubts: Doubts::default(),
+        };
+        let (above, below) = sample.split_at(skipped.unwrap_or(0));
+        let mut counts = heading.as_ref().and_then(Heading::counts);
+        let mut read = |line: &Line<'a>| {
+            let EdgeList { names, edges } = &reader.list;
+            if let Some(counts) = counts.take_if(|counts| counts.are_met(edges.len())) {
+                counts.refuse_more(file, line, names, above.len() > 1)?;
+            }
+            reader.line(line)
+        };
+        below.iter().try_for_each(&mut read)?;
+        lines.try_for_each(|line| read(&line))?;
+        reader.refuse_doubts()?;
+        let stands_out = above.last().is_some_and(|heading| {
+            below.iter().all(|line| line.style != heading.style || line.filled().len() == 1)
+        });
+        reader.finish(heading, above, stands_out)
+    }
+}
+
+/// How the first edges are written. Spaces count only if nothing else does, as titles have them.
+fn usual_style<'a>(rows: impl Iterator<Item = &'a str>, directed: bool) -> Style {
+    let lines = rows.filter_map(|row| Line::new(row, Style::Spaces, directed)).take(SAMPLE);
+    let edges = lines.filter(|line| line.style != Style::Spaces || line.fields.len() > 1);
+    let doubt = |line: &Line<'_>| match line.style {
+        Style::Spaces if line.fields[0].starts_with(['(', '[']) => 1,
+        Style::Pair => 2,
+        Style::Spaces => 3,
+        _ => 0,
+    };
+    edges.min_by_key(doubt).map_or(Style::Spaces, |line| line.style)
+}
+
+struct Reader<'a> {
+    file: Text<'a>,
+    directed: bool,
+    usual: Style,
+    columns: Option<Columns>,
+    /// Whether a line of counts shows that each row is one edge, whatever follows its ends.
+    has_weights: bool,
+    list: EdgeList,
+    /// The last edge's first field and its vertex, as the next edge often shares them.
+    previous: (&'a str, u32),
+    doubts: Doubts<'a>,
+}
+
+/// Places where a space may or may not separate two names. Only the whole file can tell.
+#[derive(Default)]
+struct Doubts<'a> {
+    /// The first line that a space was taken to cut into two names.
+    pair: Option<&'a str>,
+    /// The first few names with spaces and no quotes, and whether each came after an arrow.
+    loose: Vec<(&'a str, bool)>,
+}
+
+impl<'a> Reader<'a> {
+    fn error(&self, culprit: &str, message: impl Into<String>) -> Error {
+        self.file.locate(culprit).trim().error(message)
+    }
+
+    #[inline]
+    fn vertex(&mut self, field: &'a str) -> Result<u32> {
+        if line::is_unclosed(field) {
+            return Err(self
+                .error(field, "a name in quotes must end at its closing quote, on the same line"));
+        }
+        Ok(self.list.names.vertex(&unquote(field)))
+    }
+
+    #[inline]
+    fn edge(&mut self, from: &'a str, to: &'a str) -> Result<()> {
+        if self.previous.0 != from {
+            self.previous = (from, self.vertex(from)?);
+        }
+        if self.list.edges.len() == MAX_EDGES {
+            return Err(self.error(to, format!("a graph may have at most {MAX_EDGES} edges")));
+        }
+        let edge = [self.previous.1, self.vertex(to)?];
+        self.list.edges.push(edge);
+        Ok(())
+    }
+
+    #[inline]
+    fn line(&mut self, line: &Line<'a>) -> Result<()> {
+        if line.style == Style::Arrows {
+            let statements = line::split(line.text, |byte| byte == b';');
+            return statements.iter().try_for_each(|statement| self.arrows(statement));
+        }
+        // Among edges such as `(0, 0) (0, 1)`, a lone pair is a vertex.
+        if line.style == Style::Pair && self.usual != Style::Pair {
+            return self.vertex(line::trim(line.text)).map(drop);
+        }
+        let mut fields = line.filled();
+        if let Some(Columns { ends, is_wide: true }) = self.columns {
+            let field = |at: usize| line.fields.get(at).copied().filter(|at| !line::is_empty(at));
+            fields = match ends.map(field) {
+                [None, _] => {
+                    return Err(
+                        self.error(line.text, "this row lacks the vertex that its edge starts at")
+                    );
+                }
+                ends => ends.into_iter().flatten().collect(),
+            };
+        } else if let Some((from, to)) = adjacency(line) {
+            self.vertex(from)?;
+            return to.iter().try_for_each(|to| self.edge(from, to));
+        }
+        match line.style {
+            Style::Spaces if self.doubts.pair.is_some() || fields.len() != 2 => {}
+            Style::Spaces if fields.iter().all(|field| names::number(field).is_some()) => {}
+            Style::Spaces => self.doubts.pair = Some(line.text),
+            _ => fields.iter().take(2).for_each(|field| self.note_loose(field, false)),
+        }
+        match fields[..] {
+            [] => Ok(()),
+            [vertex] => self.vertex(vertex).map(drop),
+            [from, to] => self.edge(from, to),
+            [from, to, data, ..] if self.has_weights || data.starts_with('{') => {
+                self.edge(from, to)
+            }
+            [_, link @ ("--" | "-"), _] => Err(self
+                .error(link, "this edge has no direction")
+                .with_hint("write `->`, or `<->` for both ways")),
+            [_, _, extra, ..] => {
+                let message = format!("this line has {} fields, and an edge has two", fields.len());
+                Err(self.error(extra, message).with_hint(
+                    "for several moves write `a -> b, c`; for other columns add a header row, such as \
+                     `from,to,weight`; put a name with spaces in double quotes, and `#` before a remark",
+                ))
+            }
+        }
+    }
+
+    /// Reads `a -> b -> c` or `a -> b, c`.
+    fn arrows(&mut self, statement: &'a str) -> Result<()> {
+        let chain = line::chain(statement, self.directed);
+        let mut before = Fields::new();
+        for (at, &(stretch, [right, left])) in chain.iter().enumerate() {
+            let (ends, is_last) = (self.ends(unlist(stretch, chain[0].0)), at + 1 == chain.len());
+            let is_inner = at > 0 && !is_last;
+            if ends.is_empty() && (!is_last || left) {
+                return Err(self.error(statement, "an arrow here lacks a vertex"));
+            }
+            if is_inner && (ends.len() > 1 || line::is_loose(ends[0])) {
+                let error = self.error(stretch, "between two arrows there must be one vertex");
+                return Err(error.with_hint("put `;` between two edges, or quotes round a name"));
+            }
+            for &end in &ends {
+                if at > 0 && line::words(end).first().is_some_and(|word| word.ends_with(':')) {
+                    let error = self.error(
+                        end,
+                        "this is ambiguous: it could be one name, or a name and a label",
+                    );
+                    return Err(
+                        error.with_hint("put a name in double quotes, or `#` before a label")
+                    );
+                }
+                self.note_loose(end, at > 0);
+                if at == 0 {
+                    self.previous = (end, self.vertex(end)?);
+                }
+                for &start in &before {
+                    if right {
+                        self.edge(start, end)?;
+                    }
+                    if left {
+                        self.edge(end, start)?;
+                    }
+                }
+            }
+            before = ends;
+        }
+        Ok(())
+    }
+
+    /// The names on one side of an arrow.
+    fn ends(&self, stretch: &'a str) -> Fields<'a> {
+        if !stretch.is_empty() && stretch.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return smallvec::smallvec![stretch];
+        }
+        // Graphviz puts attributes in square brackets, and several names in braces.
+        let stretch = match stretch.split_once('[') {
+            Some((name, rest)) if rest.ends_with(']') && rest.contains('=') => line::trim(name),
+            _ => stretch,
+        };
+        let braced = stretch.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+        let is_numbers =
+            stretch.bytes().all(|byte| byte.is_ascii_digit() || b" \t,".contains(&byte));
+        let spaces_separate = braced.is_some() || is_numbers;
+        let separates = |byte| matches!(byte, b',' | b'\t') || (byte == b' ' && spaces_separate);
+        let mut ends = line::split(braced.unwrap_or(stretch), separates);
+        ends.retain(|end| !line::is_empty(end));
+        ends
+    }
+
+    #[inline]
+    fn note_loose(&mut self, field: &'a str, after_arrow: bool) {
+        if self.doubts.loose.len() < 1000
+            && field.bytes().any(|byte| byte == b' ')
+            && line::is_loose(field)
+        {
+            self.doubts.loose.push((field, after_arrow));
+        }
+    }
+
+    fn refuse_doubts(&self) -> Result<()> {
+        let (Doubts { pair, loose }, EdgeList { names, edges }) = (&self.doubts, &self.list);
+        let all = || (0..names.len() as u32).map(|vertex| names.name(vertex));
+        let whole = |name| str::strip_suffix(name, ".0").filter(|it| names::number(it).is_some());
+        if let Some(number) = all().filter_map(whole).find(|number| names.get(number).is_some()) {
+            let message = format!(
+                "the file has both `{number}` and `{number}.0`, which could be one vertex or two"
+            );
+            return Err(Error::input(message).with_hint("write each vertex in one way"));
+        }
+        if self.usual == Style::Pair
+            && edges.len() == 1
+            && all().all(|name| name.starts_with(['(', '[']))
+        {
+            let error = self
+                .file
+                .trim()
+                .char_at(0)
+                .error("this is ambiguous: it could be one edge, or a list of two");
+            return Err(error.with_hint("write one edge a line"));
+        }
+        let is_list =
+            |name: &str| line::words(name).iter().all(|word| self.list.names.get(word).is_some());
+        let list = loose.iter().find(|&&(name, after_arrow)| after_arrow && is_list(name));
+        match list.map(|&(name, _)| name).or(pair.filter(|_| !loose.is_empty())) {
+            None => Ok(()),
+            Some(culprit) => Err(self
+                .error(
+                    culprit,
+                    "this is ambiguous: it could be one name with a space, or several names",
+                )
+                .with_hint("put one name in double quotes, or a comma between several")),
+        }
+    }
+
+    /// Decides what the lines `above` the edges were.
+    fn finish(
+        mut self,
+        heading: Option<Heading<'a>>,
+        above: &[Line<'a>],
+        stands_out: bool,
+    ) -> Result<EdgeList> {
+        let EdgeList { names, edges } = &mut self.list;
+        let is_edge = match heading {
+            None => false,
+            Some(Heading::Counts(counts)) => {
+                if counts.settle(edges.len() as u64, names, stands_out)? && names.len() > 0 {
+                    return Ok(self.list);
+                }
+                !counts.is_certain()
+            }
+            Some(Heading::Header { columns, maybe, is_named }) => {
+                let recurs = |field: &&str| names.get(&unquote(field)).is_some();
+                let is_edge = maybe.is_some_and(|ends| {
+                    ends.iter().any(recurs) || (!is_named && names.numbers().is_none())
+                });
+                if !is_edge && !columns.is_wide && columns.ends == [1, 0] {
+                    edges.iter_mut().for_each(|edge| edge.reverse());
+                }
+                is_edge
+            }
+        };
+        if is_edge {
+            above.iter().try_for_each(|line| self.line(line))?;
+        }
+        if self.list.edges.is_empty() {
+            let error = self.file.trim().char_at(0).error("this file has no edges");
+            return Err(error.with_hint("write one edge a line, as `a b`, `a,b` or `a -> b`"));
+        }
+        Ok(self.list)
+    }
+}
+
+/// The items of a list in square brackets or braces, unless names such as `from` have them too.
+fn unlist<'a>(names: &'a str, from: &str) -> &'a str {
+    let bare = line::trim(names);
+    let inner = |[open, close]: [char; 2]| {
+        bare.strip_prefix(open)?.strip_suffix(close).filter(|_| !from.starts_with(open))
+    };
+    inner(['[', ']']).or(inner(['{', '}'])).unwrap_or(names)
+}
+
+/// The two sides of `a: b c`.
+#[inline]
+fn adjacency<'a>(line: &Line<'a>) -> Option<(&'a str, Fields<'a>)> {
+    let first = line.fields.first().filter(|first| first.bytes().any(|byte| byte == b':'))?;
+    let [from, _, ..] = line::split(first, |byte| byte == b':')[..] else { return None };
+    let start = from.as_ptr() as usize - line.text.as_ptr() as usize + from.len();
+    let rest = line.text[start..].strip_prefix(':').filter(|_| !from.is_empty())?;
+    let mut to = line::split(unlist(rest, from), |byte| matches!(byte, b' ' | b'\t' | b','));
+    to.retain(|to| !line::is_empty(to));
+    (rest.is_empty() || rest.starts_with([' ', '\t'])).then_some((from, to))
+}

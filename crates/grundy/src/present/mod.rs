@@ -1,0 +1,5 @@
+//! Games and answers as people meet them: in play, in pictures and on the web.
+
+pub mod play;
+pub(crate) mod plot;
+pub mod web;

@@ -1,0 +1,193 @@
+//! A request of the web API. Reading a position takes no budget, so what could make that slow or
+//! large is refused here first.
+
+use grundy_core::number::parse;
+use grundy_core::text::Text;
+use grundy_core::{Convention, Error, Result};
+use serde::Deserialize;
+
+use crate::game::{Game, Position};
+use crate::notation::Notation;
+use crate::present::play::{Level, Question};
+
+const MAX_BYTES: usize = 1 << 16;
+const MAX_TERMS: usize = 8;
+/// A power is the one way to write a long number in a short text.
+const MAX_POWERS: usize = 64;
+/// A game's parameter is also written out, which costs as much as this many powers.
+const PARAMETER_COST: usize = 16;
+/// The most memory that the parts of a position may hold, which is some 20,000 digits and a few
+/// hundred heaps.
+const MAX_POSITION_BYTES: usize = 1 << 15;
+
+/// A number, or text that spells one or holds several words.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a whole number below 2^64, or a string")]
+pub(super) enum Word {
+    Number(u64),
+    Text(String),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of strings and whole numbers from 0, or one string")]
+pub(super) enum Words {
+    List(Vec<Word>),
+    One(Word),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "an object")]
+pub(super) struct Request {
+    game: Option<String>,
+    position: Option<Words>,
+    start: Option<Words>,
+    misere: bool,
+    pub(super) moves: Option<Word>,
+    pub(super) value: bool,
+    pub(super) explain: bool,
+    pub(super) players: Option<Word>,
+    from: Option<Word>,
+    pub(super) to: Option<Word>,
+    pub(super) wrap: bool,
+    pub(super) dark: bool,
+    #[serde(rename = "move")]
+    pub(super) step: Option<Words>,
+    pub(super) answer: Option<Words>,
+    pub(super) level: Level,
+    seed: Option<Word>,
+    number: Option<Word>,
+    pub(super) question: Option<Question>,
+    pub(super) seconds: f64,
+}
+
+impl Word {
+    fn text(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+impl Words {
+    fn texts(&self) -> Vec<String> {
+        match self {
+            Self::List(words) => words.iter().map(Word::text).collect(),
+            Self::One(word) => vec![word.text()],
+        }
+    }
+}
+
+fn missing(field: &str) -> Error {
+    Error::input(format!("the field `{field}` is missing"))
+}
+
+/// Refuses words that could spell very many digits or games.
+fn screen(words: &[String]) -> Result<()> {
+    let (mut powers, mut terms) = (0, 1);
+    for word in words {
+        let bytes = word.as_bytes();
+        let is_power = |pair: &&[u8]| {
+            matches!(pair, [b'^', _] | [b'*', b'*'] | [b'0'..=b'9' | b'.', b'e' | b'E'])
+        };
+        let cost = if word.contains(':') { PARAMETER_COST } else { 1 };
+        powers += cost * bytes.windows(2).filter(is_power).count();
+        // In rules a lone `+` is an addition, and only a game with a parameter costs much.
+        let pieces = word.split_whitespace().filter(|&piece| piece == "+").count();
+        terms += if word.contains("->") { pieces.min(word.matches(':').count()) } else { pieces };
+    }
+    let limit = if powers > MAX_POWERS {
+        format!("{MAX_POWERS} powers, or {} in a game's parameter", MAX_POWERS / PARAMETER_COST)
+    } else if terms > MAX_TERMS {
+        format!("{MAX_TERMS} games in a sum")
+    } else {
+        return Ok(());
+    };
+    Err(Error::input(format!("a request may have at most {limit}"))
+        .with_hint("the command has no such limit"))
+}
+
+impl Request {
+    /// JSON numbers are exact only below this.
+    pub(super) const MAX_HEAP: u64 = (1 << 53) - 1;
+
+    pub(super) fn read(json: &str) -> Result<Self> {
+        if json.len() > MAX_BYTES {
+            return Err(Error::input(format!("a request may have at most {MAX_BYTES} bytes")));
+        }
+        let json = json.trim_start_matches('\u{feff}');
+        if !json.trim_start().starts_with('{') {
+            return Err(Text::new(json).char_at(0).error("a request must be a JSON object"));
+        }
+        serde_json::from_str(json).map_err(|cause| {
+            let line = json.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
+            let starts = line.char_indices().map(|(at, _)| at);
+            let at = starts.take_while(|&at| at < cause.column()).last().unwrap_or(0);
+            Text::new(line).char_at(at).error(format!("the request is malformed: {cause}"))
+        })
+    }
+
+    pub(super) fn convention(&self) -> Convention {
+        if self.misere { Convention::Misere } else { Convention::Normal }
+    }
+
+    pub(super) fn game(&self) -> Result<Game> {
+        let word = self.game.as_ref().ok_or_else(|| missing("game"))?;
+        screen(std::slice::from_ref(word))?;
+        Notation::new().game(word)
+    }
+
+    pub(super) fn position(&self) -> Result<Position> {
+        self.read_position(self.position.as_ref())
+    }
+
+    pub(super) fn start(&self) -> Result<Option<Position>> {
+        self.start.as_ref().map(|start| self.read_position(Some(start))).transpose()
+    }
+
+    fn read_position(&self, own: Option<&Words>) -> Result<Position> {
+        let mut words = vec![self.game.clone().ok_or_else(|| missing("game"))?];
+        words.extend(own.map(Words::texts).unwrap_or_default());
+        screen(&words)?;
+        let position = Notation::new().position(&words)?;
+        let bytes: usize =
+            position.parts().map(|(.., game, part)| game.can.ruleset.heap_bytes(part)).sum();
+        if bytes > MAX_POSITION_BYTES {
+            return Err(Error::input("this position is too large for a request")
+                .with_hint("keep to about 300 heaps and 20,000 digits, or use the command"));
+        }
+        Ok(position)
+    }
+
+    /// A typed move, or the answer to a drill.
+    pub(super) fn typed(&self, field: &str, words: &Option<Words>) -> Result<String> {
+        let typed = words.as_ref().ok_or_else(|| missing(field))?.texts().join(" ");
+        screen(&[typed.replace(':', " ")]).map(|()| typed)
+    }
+
+    pub(super) fn number(
+        &self,
+        field: &str,
+        word: &Option<Word>,
+        most: u64,
+    ) -> Result<Option<u64>> {
+        let Some(text) = word.as_ref().map(Word::text) else { return Ok(None) };
+        screen(std::slice::from_ref(&text))?;
+        let word = Text::new(&text).trim();
+        let number = parse::natural(word)?.to_u64().filter(|&number| number <= most);
+        number.map(Some).ok_or_else(|| word.error(format!("`{field}` may be at most {most}")))
+    }
+
+    pub(super) fn range(&self) -> Result<(u64, u64)> {
+        let to = self.number("to", &self.to, Self::MAX_HEAP)?.ok_or_else(|| missing("to"))?;
+        Ok((self.number("from", &self.from, to)?.unwrap_or(0), to))
+    }
+
+    pub(super) fn seed(&self) -> Result<u64> {
+        Ok(self.number("seed", &self.seed, u64::MAX)?.unwrap_or_else(|| fastrand::u64(..)))
+    }
+
+    pub(super) fn drill_number(&self) -> Result<usize> {
+        Ok(self.number("number", &self.number, 1_000_000)?.unwrap_or(0) as usize)
+    }
+}

@@ -1,0 +1,196 @@
+//! How many positions of several heaps win, without listing them.
+//!
+//! For a mask s, call a heap *odd* if its value shares an odd number of bits with s, and give a
+//! position the sign -1 if it has an odd number of odd heaps. Averaged over all masks, the sign is 1
+//! if the values xor to 0, and otherwise 0. So the losing positions are the average of signed
+//! counts, and each of those depends only on how many heap sizes are even and how many are odd.
+
+mod multisets;
+mod ring;
+mod spectrum;
+#[cfg(test)]
+mod tests;
+
+use grundy_core::number::{Nat, parse};
+use grundy_core::{Budget, Convention, Error, Result};
+use multisets::Multisets;
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+use ring::Ring;
+use serde::{Serialize, Serializer};
+use spectrum::Spectrum;
+
+use crate::game::Game;
+use crate::query::sequence::Sequence;
+
+/// The most bits in a modulus, and in the number of heaps.
+const MAX_BITS: u64 = 4096;
+
+/// Which positions [`count`] counts. The default is ordered heaps, normal play and exact numbers.
+#[derive(Clone, Debug)]
+pub struct CountOptions {
+    heaps: Nat,
+    from: Nat,
+    to: Nat,
+    unordered: bool,
+    modulus: Option<Nat>,
+    convention: Convention,
+}
+
+impl CountOptions {
+    /// The positions of `heaps` heaps, each of a size in `sizes`.
+    pub fn new<T: Into<BigUint>>(
+        heaps: impl Into<BigUint>,
+        sizes: std::ops::RangeInclusive<T>,
+    ) -> Self {
+        let (from, to) = sizes.into_inner();
+        Self {
+            heaps: heaps.into().into(),
+            from: from.into().into(),
+            to: to.into().into(),
+            unordered: false,
+            modulus: None,
+            convention: Convention::Normal,
+        }
+    }
+
+    /// Counts positions that differ only in the order of their heaps as one.
+    #[must_use]
+    pub fn unordered(self, unordered: bool) -> Self {
+        Self { unordered, ..self }
+    }
+
+    /// Gives the remainders on division by `modulus`, which may be any number from 1.
+    #[must_use]
+    pub fn modulus(self, modulus: impl Into<BigUint>) -> Self {
+        Self { modulus: Some(modulus.into().into()), ..self }
+    }
+
+    /// Normal or misère play. Misère play is counted only in games that follow the misère Nim rule.
+    #[must_use]
+    pub fn convention(self, convention: Convention) -> Self {
+        Self { convention, ..self }
+    }
+
+    /// Refuses what is malformed or plainly too large, before any work is done.
+    fn check(&self) -> Result<()> {
+        let Self { heaps, from, to, modulus, .. } = self;
+        if from > to {
+            let message = format!("the range from {} to {} is empty", from.brief(), to.brief());
+            return Err(Error::input(message).with_hint("put the smaller end first"));
+        }
+        if modulus.as_ref().is_some_and(Nat::is_zero) {
+            return Err(Error::input("the modulus must be at least 1"));
+        }
+        if heaps.bits().max(modulus.as_ref().map_or(0, Nat::bits)) > MAX_BITS {
+            return Err(Error::input(format!(
+                "the number of heaps and the modulus must be below 2^{MAX_BITS}"
+            )));
+        }
+        let sizes = to - from + 1;
+        let fewer = heaps.min(&(&sizes - 1)).clone();
+        if self.unordered && fewer > Multisets::MAX_STEPS {
+            let message = format!(
+                "unordered positions can be counted only if there are at most {} heaps, or that many sizes",
+                Multisets::MAX_STEPS
+            );
+            return Err(
+                Error::out_of_reach(message).with_hint("ordered positions have no such limit")
+            );
+        }
+        let times =
+            |count: &Nat, bits: f64| count.big().to_f64().unwrap_or(f64::MAX).min(f64::MAX) * bits;
+        let bits = match self.unordered {
+            true if fewer.is_zero() => 0.0,
+            true => times(&fewer, log2(&(heaps + &sizes)) - log2(&fewer) + 1.0),
+            false => times(heaps, log2(&sizes)),
+        };
+        if modulus.is_none() && bits > parse::MAX_BITS as f64 {
+            let message = format!("the exact counts would have over {} digits", parse::MAX_DIGITS);
+            return Err(Error::out_of_reach(message)
+                .with_hint("ask for remainders, as with `--mod 10^9+7`"));
+        }
+        Ok(())
+    }
+}
+
+fn log2(number: &Nat) -> f64 {
+    let shift = number.bits().saturating_sub(64);
+    ((number >> shift).to_u64().unwrap_or_default() as f64).log2() + shift as f64
+}
+
+/// How many positions the player to move wins and loses. It serializes as `grundy count --json`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Count {
+    /// The N-positions.
+    #[serde(serialize_with = "as_text")]
+    pub winning: BigUint,
+    /// The P-positions.
+    #[serde(serialize_with = "as_text")]
+    pub losing: BigUint,
+}
+
+fn as_text<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
+}
+
+/// Counts the winning and the losing positions of a game of heaps.
+///
+/// ```
+/// use grundy::{Budget, CountOptions};
+///
+/// let options = CountOptions::new(3u8, 0..=29u8).unordered(true);
+/// let found = grundy::count(&"subtract:squares".parse()?, &options, &Budget::unlimited())?;
+/// assert_eq!(found.losing, 1160u32.into());
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn count(game: &Game, options: &CountOptions, budget: &Budget) -> Result<Count> {
+    options.check()?;
+    let Some(mut sequence) = Sequence::new(game).ok().filter(|_| game.facts().heaps_add) else {
+        return Err(Error::input(format!(
+            "the positions of `{game}` are not sums of single heaps, so they cannot be counted"
+        )));
+    };
+    let is_misere = options.convention == Convention::Misere;
+    if is_misere && !game.facts().misere_like_nim {
+        return Err(Error::out_of_reach(format!(
+            "`{game}` is not known to follow the misère Nim rule, so its values do not count its misère positions"
+        )).with_hint("`values --misere` gives the outcomes of single heaps"));
+    }
+    sequence.table.reach(&options.to, budget)?;
+    let histogram = sequence.table.histogram(&options.from..=&options.to, budget)?;
+    let spectrum = Spectrum::new(histogram, budget)?;
+    // The sum over the masks is divided by their number, so it needs that many more bits.
+    let ring = Ring::new(options.modulus.as_ref().map(|modulus| modulus << spectrum.bits));
+    let mut multisets = Multisets::new(&ring, &options.heaps, budget);
+    let mut signed = |sizes: &Nat, excess: &BigInt| -> Result<BigInt> {
+        budget.check()?;
+        let size = Nat::from(excess.magnitude().clone());
+        let count = match options.unordered {
+            true => multisets.signed(sizes, &size)?,
+            false => ring.power(&size, &options.heaps),
+        };
+        let count = BigInt::from(BigUint::from(&count));
+        Ok(if *excess < BigInt::ZERO && options.heaps.bit(0) { -count } else { count })
+    };
+    let sizes = &options.to - &options.from + 1;
+    let (mut sum, mut all) = (BigInt::ZERO, BigInt::ZERO);
+    for (done, (excess, masks)) in spectrum.excesses.iter().enumerate() {
+        let count = signed(&sizes, excess)?;
+        sum += &count * BigInt::from(BigUint::from(masks));
+        // With the mask 0 every sign is 1.
+        if *excess == BigUint::from(&sizes).into() {
+            all = count;
+        }
+        budget.report("terms", done as u64, Some(spectrum.excesses.len() as u64));
+    }
+    let mut losing = sum >> spectrum.bits;
+    if is_misere {
+        // Where no value exceeds 1, an odd number of ones loses in place of an even number.
+        let [zeros, ones] = &spectrum.smallest;
+        losing -= signed(&Nat::from((zeros + ones).into_parts().1), &(zeros - ones))?;
+    }
+    let answer = Ring::new(options.modulus.clone());
+    Ok(Count { winning: answer.residue(all - &losing), losing: answer.residue(losing) })
+}

@@ -1,0 +1,10 @@
+//! The questions about a whole game, or about many positions of it.
+
+pub mod batch;
+pub(crate) mod certificate;
+pub(crate) mod count;
+pub(crate) mod quotient;
+pub(crate) mod sequence;
+pub(crate) mod sweep;
+pub(crate) mod tabulation;
+pub(crate) mod vertices;

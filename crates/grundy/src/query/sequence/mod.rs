@@ -1,0 +1,232 @@
+//! The values of single heaps as a sequence, with its period.
+
+mod report;
+mod series;
+mod summary;
+
+use std::fmt;
+use std::path::Path;
+
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Error, ErrorKind, Result};
+use grundy_engine::heaps::checkpoint::Checkpoint;
+use grundy_engine::heaps::kernel::Instructions;
+use grundy_engine::heaps::store::{widen, with_cells};
+use grundy_engine::heaps::table::Table;
+pub use report::PeriodReport;
+use serde::{Deserialize, Serialize};
+pub use summary::{NearPeriod, Sparseness, Summary};
+
+use crate::game::Game;
+
+/// The values of a game's single heaps, from heap 0 up.
+///
+/// ```
+/// use grundy::{Budget, Sequence, PeriodStatus};
+///
+/// let mut kayles = Sequence::new(&"kayles".parse()?)?;
+/// let found = kayles.period(None, &Budget::unlimited())?;
+/// assert_eq!((found.status, found.period, found.preperiod), (PeriodStatus::Proved, Some(12), Some(71)));
+/// assert_eq!(kayles.get(1_000_000_000_000), Some(1));
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub struct Sequence {
+    pub(crate) game: Game,
+    pub(crate) table: Table,
+    pub(crate) has_checkpoint: bool,
+}
+
+/// How far [`Sequence::try_extend_to`] came.
+pub(crate) enum Reached {
+    All,
+    /// This limit, or a fault of the checkpoint, ended the work.
+    Part(Error),
+    /// Some heap on the way has no number as its value: it wins at once, circles, or meets a fault
+    /// in the rules. Other heaps may still be solved one by one.
+    NoNumber,
+}
+
+/// How a period is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PeriodStatus {
+    /// A theorem shows that it holds for ever.
+    Proved,
+    /// The last quarter of the computed values obey it, and it has held for two whole periods.
+    /// It may fail later.
+    Observed,
+    /// None was found.
+    None,
+}
+
+impl fmt::Display for PeriodStatus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Proved => "proved",
+            Self::Observed => "observed",
+            Self::None => "none",
+        })
+    }
+}
+
+/// What is known of the law g(n + period) = g(n) + saltus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Periodicity {
+    /// Whether the law is proved, only observed, or not found.
+    pub status: PeriodStatus,
+    /// The least period.
+    pub period: Option<u64>,
+    /// The least heap from which the law holds. Heap 0 counts.
+    pub preperiod: Option<u64>,
+    /// How much the values rise in each period.
+    pub saltus: Option<u64>,
+    /// The last heap that the proof reads or, without a proof, the last heap computed.
+    pub computed_to: u64,
+    /// Whether a theorem could prove a period of this game from enough values.
+    pub provable: bool,
+}
+
+impl Sequence {
+    /// The largest heap that a sequence indexes. [`Solver`](crate::Solver) takes heaps of any size.
+    pub const MAX_HEAP: u64 = 1 << 62;
+
+    /// How far [`Sequence::period`] looks when it is not told, and going on could prove nothing.
+    const GLANCE: usize = 10_000;
+
+    /// Fails if a position of `game` cannot be a single heap.
+    pub fn new(game: &Game) -> Result<Self> {
+        Self::with_instructions(game, Instructions::Auto)
+    }
+
+    /// As [`Sequence::new`], holding the vector kernel to an instruction set.
+    pub fn with_instructions(game: &Game, instructions: Instructions) -> Result<Self> {
+        let heaps = game.can.single_heaps.as_ref().ok_or_else(|| {
+            Error::input(format!(
+                "a position of `{game}` is not a single heap, so the game has no sequence of values"
+            ))
+        })?;
+        Ok(Self { game: game.clone(), table: heaps.table(instructions), has_checkpoint: false })
+    }
+
+    /// Resumes from the file at `path`, creating it if need be, and keeps it current from now on.
+    ///
+    /// A file that is damaged, belongs to another game or is in use is refused and left untouched.
+    pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
+        let (checkpoint, saved) =
+            Checkpoint::open(path.as_ref(), &self.game.stored_name(), budget)?;
+        self.has_checkpoint = true;
+        self.table.resume(checkpoint, saved)
+    }
+
+    /// Makes the values up to `heap` known. After an error, those computed so far stay known.
+    pub fn extend_to(&mut self, heap: u64, budget: &Budget) -> Result<()> {
+        if heap > Self::MAX_HEAP {
+            return Err(Error::out_of_reach("a sequence ends at heap 2^62"));
+        }
+        self.table.reach(&heap.into(), budget)
+    }
+
+    pub(crate) fn try_extend_to(&mut self, heap: u64, budget: &Budget) -> Reached {
+        match self.extend_to(heap, budget) {
+            Ok(()) => Reached::All,
+            Err(error) if error.kind() == ErrorKind::Input => Reached::NoNumber,
+            Err(error) => Reached::Part(error),
+        }
+    }
+
+    /// The value of `heap`, if it is known: computed, or given by a proved period.
+    pub fn get(&self, heap: u64) -> Option<u64> {
+        let heap = Nat::new(heap);
+        self.table.covers(&heap).then(|| self.table.get(&heap).to_u64())?
+    }
+
+    /// Writes the values from heap `from` on into `out`, and returns how many of them are known.
+    pub fn read(&self, from: u64, out: &mut [u64]) -> usize {
+        let computed = with_cells!(self.table.computed().cells(), cells => {
+            let cells = cells.get(usize::try_from(from).unwrap_or(usize::MAX)..).unwrap_or_default();
+            out.iter_mut().zip(cells).for_each(|(slot, &cell)| *slot = widen(cell).into());
+            cells.len().min(out.len())
+        });
+        let known = (computed..out.len()).map_while(|index| {
+            out[index] = self.get(from.checked_add(index as u64)?)?;
+            Some(())
+        });
+        computed + known.count()
+    }
+
+    /// Visits the heaps from `from` to `to`, which are known, with their values.
+    pub(crate) fn each(
+        &self,
+        from: u64,
+        to: u64,
+        budget: &Budget,
+        mut visit: impl FnMut(u64, u64),
+    ) -> Result<()> {
+        const CHUNK: usize = 1 << 14;
+        let mut chunk = vec![0; CHUNK];
+        for start in (from..=to).step_by(CHUNK) {
+            budget.check()?;
+            let chunk = &mut chunk[..Nat::new(to - start).at_most(CHUNK - 1) + 1];
+            if self.read(start, chunk) < chunk.len() {
+                return Err(Error::out_of_reach("some of these values are 2^64 or more"));
+            }
+            (start..).zip(&*chunk).for_each(|(heap, &value)| visit(heap, value));
+        }
+        Ok(())
+    }
+
+    /// Computes values until they prove a period or reach heap `to`.
+    ///
+    /// With no `to` it goes on until the budget ends, unless more values could prove nothing: then
+    /// it stops at heap 10,000.
+    pub fn period(&mut self, to: Option<u64>, budget: &Budget) -> Result<Periodicity> {
+        if self.table.law().is_some_and(|law| law.period().is_none()) {
+            return Err(Error::out_of_reach(
+                "this game's period is 2^62 or more, too large to report",
+            ));
+        }
+        let len = to.map_or(Self::GLANCE, |to| Nat::new(to).at_most(usize::MAX - 1)) + 1;
+        self.table.grow(Some(len), budget)?;
+        if to.is_none() {
+            self.table.grow(None, budget)?;
+        }
+        self.periodicity(budget)
+    }
+
+    /// What the values at hand show, without computing more.
+    pub(crate) fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
+        self.table.prove(budget)?;
+        let found = self.table.with_best_law(|law| {
+            let (is_proved, period) = (law?.is_proved(), law?.period()?);
+            Some(Periodicity {
+                status: if is_proved { PeriodStatus::Proved } else { PeriodStatus::Observed },
+                period: Some(period.length),
+                preperiod: Some(period.start),
+                saltus: Some(period.saltus),
+                computed_to: period.last_read,
+                provable: is_proved || self.table.has_period_test(),
+            })
+        });
+        Ok(found.unwrap_or_else(|| self.unsettled()))
+    }
+
+    /// How far the values go, with no claim about a period.
+    pub(crate) fn unsettled(&self) -> Periodicity {
+        Periodicity {
+            status: PeriodStatus::None,
+            period: None,
+            preperiod: None,
+            saltus: None,
+            computed_to: self.table.computed().len().saturating_sub(1) as u64,
+            provable: self.table.has_period_test(),
+        }
+    }
+}
+
+impl fmt::Debug for Sequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sequence").field("game", &self.game).finish_non_exhaustive()
+    }
+}
