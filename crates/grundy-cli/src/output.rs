@@ -41,9 +41,10 @@ pub fn fields(rows: &[(&str, String)]) -> String {
 
 /// Keeps the control characters of a name away from the terminal.
 pub fn printable(name: &str) -> Cow<'_, str> {
-    match name.contains(char::is_control) {
-        true => name.replace(char::is_control, "\u{fffd}").into(),
-        false => name.into(),
+    if name.contains(char::is_control) {
+        name.replace(char::is_control, "\u{fffd}").into()
+    } else {
+        name.into()
     }
 }
 

@@ -27,9 +27,10 @@ impl Picture {
     pub fn write(&self, plot: &Plot) -> Result<()> {
         let svg = plot.svg();
         let failed = || Error::new(ErrorKind::Io, format!("{self} could not be rendered"));
-        match self.is_png {
-            true => self.destination.write(&render(&svg).ok_or_else(failed)?),
-            false => self.destination.write(svg.as_bytes()),
+        if self.is_png {
+            self.destination.write(&render(&svg).ok_or_else(failed)?)
+        } else {
+            self.destination.write(svg.as_bytes())
         }
     }
 }

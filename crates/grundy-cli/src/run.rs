@@ -51,9 +51,10 @@ impl Limits {
         let interrupted = watch_for_interrupt();
         let budget = self.limits(default_time).with_cancel(move || interrupted.load(Relaxed));
         let started = Instant::now();
-        match std::io::stderr().is_terminal() {
-            true => budget.with_progress(move |progress| show(progress, started)),
-            false => budget,
+        if std::io::stderr().is_terminal() {
+            budget.with_progress(move |progress| show(progress, started))
+        } else {
+            budget
         }
     }
 }
@@ -101,9 +102,10 @@ fn show(progress: Progress, started: Instant) {
         stale.finish_and_clear();
     }
     let (bar, ..) = shown.get_or_insert_with(|| {
-        let template = match has_total {
-            true => "{elapsed_precise} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left",
-            false => "{elapsed_precise} {spinner} {human_pos} {msg}",
+        let template = if has_total {
+            "{elapsed_precise} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left"
+        } else {
+            "{elapsed_precise} {spinner} {human_pos} {msg}"
         };
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

@@ -229,6 +229,9 @@ impl Budget {
 
     /// How many threads the work may use.
     pub fn threads(&self) -> usize {
+        if !cfg!(feature = "threads") {
+            return 1;
+        }
         self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
     }
 

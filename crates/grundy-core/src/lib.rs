@@ -7,6 +7,8 @@ mod calc;
 mod error;
 pub mod expr;
 pub mod number;
+pub mod parse;
+pub mod syntax;
 pub mod text;
 
 pub use budget::{Budget, Progress};

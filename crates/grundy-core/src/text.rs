@@ -14,12 +14,12 @@ pub struct Text<'a> {
 }
 
 /// The name and the text of a file.
-pub struct Source {
+pub struct TextFile {
     pub name: String,
     pub text: String,
 }
 
-impl Source {
+impl TextFile {
     /// The whole file. Errors about any piece of it name the file and the line.
     pub fn text(&self) -> Text<'_> {
         Text { file: Some(&self.name), ..Text::new(&self.text) }

@@ -27,9 +27,10 @@ fn worth(
     misere: bool,
     budget: &grundy::Budget,
 ) -> Result<u64> {
-    Ok(match misere {
-        true => u64::from(searcher.outcome(parts, Convention::Misere, budget)? == Outcome::N),
-        false => searcher.value(parts, budget)?.to_u64().unwrap_or(u64::MAX),
+    Ok(if misere {
+        u64::from(searcher.outcome(parts, Convention::Misere, budget)? == Outcome::N)
+    } else {
+        searcher.value(parts, budget)?.to_u64().unwrap_or(u64::MAX)
     })
 }
 

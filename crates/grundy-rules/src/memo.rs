@@ -1,19 +1,18 @@
 //! The values of states, by a search from the state that was asked about.
 //!
 //! The search keeps its own stack, and its states in a hash table. Once those fill enough of the
-//! box around them they move to a [`Grid`], and a [`Sweep`] values the box from the bottom up.
+//! box around them they move to a [`Grid`], and a [`Backend`] sweeps the box from the bottom up.
 //! The sweep leaves out whatever it cannot settle. So only this search reports faults and cycles,
 //! and only those that play can reach.
 
-use grundy_core::budget::{Lease, Meter};
-use grundy_core::{Budget, Convention, Error, Result};
+use grundy_core::budget::Lease;
+use grundy_core::{Budget, Convention, Result};
 use grundy_engine::heaps::store::Store;
 use hashbrown::HashMap;
-use pulp::Arch;
 
-use crate::grid::{self, Grid, UNKNOWN, VALUE, WIN};
-use crate::program::{Event, GO_ON, Program, STOP, State};
-use crate::sweep::Sweep;
+use crate::backend::grid::{Grid, UNKNOWN};
+use crate::backend::{Backend, BackendKind, Options};
+use crate::program::{Program, State};
 
 /// A state on the path from the root, waiting for its options.
 const OPEN: u32 = UNKNOWN + 1;
@@ -21,15 +20,13 @@ const OPEN: u32 = UNKNOWN + 1;
 const SPARSENESS: usize = 128;
 /// If each state that was met leads to the one just below it, the box is likely to be needed whole.
 const CHAINED_SPARSENESS: usize = 4096;
-/// The most unknown options that one visit to a state collects.
-const BATCH: usize = 1 << 16;
 
 /// States that each have a move to the next. The last has a move to the first.
-pub struct Cycle(pub(crate) Vec<State>);
+pub(crate) struct Cycle(pub(crate) Vec<State>);
 
-pub struct Memo {
+pub(crate) struct Memo {
     convention: Convention,
-    pub grid: Grid,
+    pub(crate) grid: Grid,
     /// The states outside the grid.
     scattered: HashMap<State, u32>,
     /// How many states the sweep has left to the search since the grid last grew.
@@ -39,7 +36,7 @@ pub struct Memo {
     /// Whether every single number that has had unknown options had the next below among them,
     /// or known already.
     is_chained: bool,
-    sweep: Sweep,
+    backend: Box<dyn Backend>,
     lease: Lease,
 }
 
@@ -50,9 +47,7 @@ struct Stack {
     entered: Vec<bool>,
     /// The greatest of each number so far.
     corner: State,
-    /// Scratch space: the unknown parts of one state's options, and the values of the others.
-    missing: Vec<State>,
-    seen: Vec<u64>,
+    options: Options,
     lease: Lease,
 }
 
@@ -64,7 +59,7 @@ impl Stack {
 }
 
 impl Memo {
-    pub fn new(program: &Program, convention: Convention, arch: Arch) -> Self {
+    pub(crate) fn new(program: &Program, convention: Convention, backend: BackendKind) -> Self {
         Self {
             convention,
             grid: Grid::new(program.arity()),
@@ -72,13 +67,13 @@ impl Memo {
             met: 0,
             descent: 0,
             is_chained: program.arity() == 1,
-            sweep: Sweep::new(program, convention, arch),
+            backend: backend.start(program, convention),
             lease: Lease::default(),
         }
     }
 
     #[inline]
-    pub fn get(&self, state: &[i64]) -> u32 {
+    pub(crate) fn get(&self, state: &[i64]) -> u32 {
         match self.grid.index(state) {
             Some(index) => self.grid.cells[index],
             None => self.scattered.get(state).copied().unwrap_or(UNKNOWN),
@@ -93,7 +88,7 @@ impl Memo {
     }
 
     /// The cell of `root`, unless play from it can go round in a circle.
-    pub fn value(
+    pub(crate) fn value(
         &mut self,
         program: &Program,
         root: &[i64],
@@ -142,14 +137,21 @@ impl Memo {
                 if visits % (1 << 14) == 0 {
                     budget.report("positions", visits, None);
                 }
-                let Some(cell) = self.visit(program, &state, stack, &mut meter)? else {
+                let cell_of = |part: &[i64]| self.get(part);
+                let Some(cell) =
+                    stack.options.visit(program, self.convention, &state, cell_of, &mut meter)?
+                else {
                     self.set(&state, OPEN);
                     stack.entered[top] = true;
                     self.is_chained = self.is_chained
-                        && (stack.missing.last().is_some_and(|next| next[0] == state[0] - 1)
+                        && (stack
+                            .options
+                            .missing
+                            .last()
+                            .is_some_and(|next| next[0] == state[0] - 1)
                             || state[0] > 0 && self.get(&[state[0] - 1]) < UNKNOWN);
                     // The least comes off the stack first, since the others may depend on it.
-                    while let Some(part) = stack.missing.pop() {
+                    while let Some(part) = stack.options.missing.pop() {
                         if self.get(&part) == OPEN {
                             let cycle = stack.path().skip_while(|&state| *state != *part);
                             return Ok(Some(Cycle(cycle.map(State::from_slice).collect())));
@@ -170,63 +172,11 @@ impl Memo {
         Ok(None)
     }
 
-    /// The cell of `state` if all its options are known. Otherwise it lists some that are not.
-    fn visit(
-        &self,
-        program: &Program,
-        state: &[i64],
-        Stack { missing, seen, .. }: &mut Stack,
-        meter: &mut Meter<'_>,
-    ) -> Result<Option<u32>> {
-        let tidy = |missing: &mut Vec<State>| {
-            missing.sort_unstable();
-            missing.dedup();
-            missing.len()
-        };
-        let mut wins = false;
-        seen.clear();
-        program.walk(state, |event| {
-            let parts = match event {
-                Event::Turn => return meter.spend(8).and(GO_ON),
-                Event::Win => {
-                    wins = true;
-                    return STOP;
-                }
-                Event::Move(parts) => parts,
-            };
-            let mut sum = if parts.is_empty() { grid::empty(self.convention) } else { 0 };
-            for part in parts.chunks_exact(state.len() + 1) {
-                let (part, copies) = (&part[..state.len()], part[state.len()]);
-                let cell = self.get(part);
-                if cell >= UNKNOWN {
-                    missing.push(State::from_slice(part));
-                }
-                sum = grid::plus(sum, if copies % 2 == 0 { cell & !VALUE } else { cell });
-            }
-            if sum < WIN {
-                let word = sum as usize / 64;
-                seen.resize(seen.len().max(word + 1), 0);
-                seen[word] |= 1 << (sum % 64);
-            }
-            if missing.len() >= 2 * BATCH && tidy(missing) >= BATCH { STOP } else { GO_ON }
-        })?;
-        if wins || tidy(missing) > 0 {
-            return Ok(wins.then_some(WIN));
-        }
-        let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-        let mex = 64 * full as u32 + seen.get(full).map_or(0, |word| word.trailing_ones());
-        if mex > VALUE {
-            return Err(Error::out_of_reach("these rules give a value of 2^30 or more"));
-        }
-        Ok(Some(grid::conclude(self.convention, mex, || seen.first().is_some_and(|w| w & 2 != 0))))
-    }
-
     /// Accounts for the memory in use, and widens the grid if the scattered states are dense enough.
     fn make_room(&mut self, program: &Program, stack: &mut Stack, budget: &Budget) -> Result<()> {
         // Growing by an eighth at least keeps the copying cheap.
-        let side = |(&side, &most): (&i64, &i64)| match most < side {
-            true => side,
-            false => most.saturating_add(1).max(side + side / 8),
+        let side = |(&side, &most): (&i64, &i64)| {
+            if most < side { side } else { most.saturating_add(1).max(side + side / 8) }
         };
         let sides = self.grid.sides.iter().zip(&stack.corner).map(side);
         let len = sides.clone().fold(1usize, |len, side| len.saturating_mul(side as usize));
@@ -261,7 +211,11 @@ impl Memo {
 
     /// Sweeps the rest of the grid, unless most moves lead up and so to states that come later.
     fn resume(&mut self, program: &Program, budget: &Budget) -> Result<()> {
-        if self.descent < 0 { Ok(()) } else { self.sweep.run(program, &mut self.grid, budget) }
+        if self.descent < 0 && !program.descent().leads_down {
+            Ok(())
+        } else {
+            self.backend.sweep(program, &mut self.grid, budget)
+        }
     }
 
     /// Takes over the `values` of single heaps, which go further than the grid.
@@ -273,7 +227,7 @@ impl Memo {
     }
 
     /// Sweeps the box with the given `sides`, which are no less than the grid's.
-    pub fn cover(&mut self, program: &Program, sides: State, budget: &Budget) -> Result<()> {
+    pub(crate) fn cover(&mut self, program: &Program, sides: State, budget: &Budget) -> Result<()> {
         if sides.iter().product::<i64>() as u64 <= Grid::LIMIT as u64 {
             self.widen(sides, budget)?;
         }

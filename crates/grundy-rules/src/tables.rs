@@ -2,19 +2,25 @@
 
 use std::sync::Arc;
 
-use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::text::listing;
 use grundy_core::{Budget, Convention, Error, Result, Value};
 use grundy_engine::heaps::store::Store;
 use grundy_engine::heaps::table::Generator;
-use grundy_engine::retrograde::{Components, Digraph, Headway, Labels};
-use hashbrown::HashMap;
-use pulp::Arch;
+use grundy_engine::retrograde::{Components, Headway, Labels};
 
-use crate::grid::{UNKNOWN, WIN};
+use crate::backend::BackendKind;
+use crate::backend::grid::{UNKNOWN, WIN};
+use crate::graph::{Graph, States};
 use crate::memo::{Cycle, Memo};
-use crate::program::{Event, GO_ON, Program, STOP, State};
+use crate::program::{Program, State};
+
+/// How a value was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Means {
+    Table,
+    Retrograde,
+}
 
 pub struct Tables {
     program: Arc<Program>,
@@ -25,11 +31,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(program: &Arc<Program>, arch: Arch) -> Self {
+    pub fn new(program: &Arc<Program>, backend: BackendKind) -> Self {
         Self {
             program: program.clone(),
-            normal: Memo::new(program, Convention::Normal, arch),
-            misere: Memo::new(program, Convention::Misere, arch),
+            normal: Memo::new(program, Convention::Normal, backend),
+            misere: Memo::new(program, Convention::Misere, backend),
             graph: None,
         }
     }
@@ -65,14 +71,20 @@ impl Tables {
         }
     }
 
-    /// The value of `state` in normal play, and the name of the method.
-    pub fn value(&mut self, state: &[i64], budget: &Budget) -> Result<(Value, &'static str)> {
+    /// Whether play from `state` can go round in a circle.
+    pub fn circles(&mut self, state: &[i64], play: Convention, budget: &Budget) -> Result<bool> {
+        let play = if self.program.splits() { Convention::Normal } else { play };
+        Ok(!self.program.descent().ends && self.cell(state, play, budget)?.is_none())
+    }
+
+    /// The value of `state` in normal play.
+    pub fn value(&mut self, state: &[i64], budget: &Budget) -> Result<(Value, Means)> {
         Ok(match self.cell(state, Convention::Normal, budget)? {
-            Some(WIN) => (Value::Win, "table"),
-            Some(value) => (Nat::from(value).into(), "table"),
+            Some(WIN) => (Value::Win, Means::Table),
+            Some(value) => (Nat::from(value).into(), Means::Table),
             None => {
                 let (graph, vertex) = self.vertex(state, budget)?;
-                (graph.labels.value(&graph.states.edges, vertex), "retrograde")
+                (graph.labels.value(&graph.states.edges, vertex), Means::Retrograde)
             }
         })
     }
@@ -143,12 +155,13 @@ impl Generator for Tables {
 }
 
 fn advise(error: Error) -> Error {
-    match error.is_limit() && error.hint().is_none() {
-        true => error.with_hint(
+    if error.is_limit() && error.hint().is_none() {
+        error.with_hint(
             "every state that play can reach must be listed; try a smaller one, and check that \
-             the rules do not let a number grow for ever",
-        ),
-        false => error,
+         the rules do not let a number grow for ever",
+        )
+    } else {
+        error
     }
 }
 
@@ -162,93 +175,4 @@ fn refuse(Cycle(states): &Cycle) -> Error {
     .with_hint(
         "make sure that no part of a result can lead back, with a condition such as `if n > 0`",
     )
-}
-
-/// The states that can be reached from those that circle.
-struct Graph {
-    states: States,
-    components: Components,
-    labels: Labels,
-}
-
-impl Graph {
-    fn circles(&self, state: &[i64]) -> bool {
-        self.states.numbers.get(state).is_some_and(|&vertex| self.components.may_circle(vertex))
-    }
-}
-
-/// A move to a state that wins at once is as bad as having no move, so it is left out.
-struct States {
-    numbers: HashMap<State, u32>,
-    edges: Digraph,
-    lease: Lease,
-}
-
-impl States {
-    /// The vertex of the result `[]`.
-    const END: u32 = 0;
-
-    fn new() -> Self {
-        let mut edges = Digraph::default();
-        edges.push([]);
-        Self { numbers: HashMap::new(), edges, lease: Lease::default() }
-    }
-
-    fn explore(&mut self, program: &Program, root: &[i64], budget: &Budget) -> Result<()> {
-        let mut queue = std::collections::VecDeque::from([State::from_slice(root)]);
-        self.numbers.insert(State::from_slice(root), self.edges.len() as u32);
-        let (mut meter, mut row) = (budget.meter(), Vec::new());
-        while let Some(state) = queue.pop_front() {
-            meter.spend(32)?;
-            program.walk(&state, |event| {
-                let next = match event {
-                    Event::Turn | Event::Win => return meter.spend(16).and(GO_ON),
-                    Event::Move(parts) => parts.get(..root.len()),
-                };
-                row.extend(match next.map(|next| (next, self.numbers.get(next))) {
-                    None => Some(Self::END),
-                    Some((_, Some(&vertex))) => Some(vertex),
-                    Some((next, None)) if wins(program, next, budget)? => None,
-                    Some((next, None)) => {
-                        let vertex = self.numbers.len() as u32 + 1;
-                        self.numbers.insert(State::from_slice(next), vertex);
-                        queue.push_back(State::from_slice(next));
-                        Some(vertex)
-                    }
-                });
-                if row.len() % 1024 == 1023 {
-                    self.account(root.len(), row.len(), budget)?;
-                }
-                GO_ON
-            })?;
-            self.account(root.len(), row.len(), budget)?;
-            self.edges.push(row.drain(..));
-        }
-        Ok(())
-    }
-
-    fn account(&mut self, arity: usize, row: usize, budget: &Budget) -> Result<()> {
-        if self.numbers.len().max(self.edges.edges() + row) > Digraph::LIMIT - 1024 {
-            return Err(Error::out_of_reach("play can reach over 2^31 states or moves"));
-        }
-        let table = self.numbers.capacity() * (size_of::<(State, u32)>() + 1) * 7 / 2;
-        let each = Components::BYTES + size_of::<State>() + 16 * arity;
-        let edges = 2 * self.edges.bytes() + 16 * row;
-        self.lease.resize(budget, table + self.numbers.len() * each + edges)
-    }
-}
-
-/// Whether the mover can win at once from `state`.
-fn wins(program: &Program, state: &[i64], budget: &Budget) -> Result<bool> {
-    let (mut wins, mut meter) = (false, budget.meter());
-    if program.can_win() {
-        program.walk(state, |event| match event {
-            Event::Turn => meter.spend(8).and(GO_ON),
-            _ => {
-                wins = matches!(event, Event::Win);
-                STOP
-            }
-        })?;
-    }
-    Ok(wins)
 }

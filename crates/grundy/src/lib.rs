@@ -51,6 +51,7 @@ pub use input::edges::FirstLine;
 pub use notation::Notation;
 /// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
 pub use num_bigint::BigUint;
+#[cfg(feature = "plots")]
 pub use present::plot::Plot;
 pub use present::{play, web};
 pub use query::batch;

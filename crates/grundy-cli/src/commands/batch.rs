@@ -143,9 +143,10 @@ impl Args {
             Print::Moves => options.all_moves(),
         };
         while let Some(answer) = batch.next_answer(&options, budget)? {
-            match self.json {
-                true => out.borrow_mut().json(&answer)?,
-                false => out.borrow_mut().write(self.line(&answer)? + "\n")?,
+            if self.json {
+                out.borrow_mut().json(&answer)?
+            } else {
+                out.borrow_mut().write(self.line(&answer)? + "\n")?
             }
         }
         Ok(())
@@ -193,9 +194,12 @@ struct Prompt<'a> {
 
 impl Read for Prompt<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.out.borrow_mut().flush().map_err(|error| match output::is_closed_pipe(&error) {
-            true => io::ErrorKind::BrokenPipe.into(),
-            false => io::Error::other(error),
+        self.out.borrow_mut().flush().map_err(|error| {
+            if output::is_closed_pipe(&error) {
+                io::ErrorKind::BrokenPipe.into()
+            } else {
+                io::Error::other(error)
+            }
         })?;
         self.input.read(buffer)
     }

@@ -26,8 +26,9 @@ Examples (the quotes keep `*` from the shell):
 pub fn run(args: &Args) -> Result<()> {
     let expression = args.expression.join(" ");
     let value = grundy::calc(&expression, &args.limits.open_ended())?.to_string();
-    match args.json {
-        true => output::print_json(&serde_json::json!({"expression": expression, "value": value})),
-        false => output::print(value + "\n"),
+    if args.json {
+        output::print_json(&serde_json::json!({"expression": expression, "value": value}))
+    } else {
+        output::print(value + "\n")
     }
 }

@@ -83,9 +83,10 @@ impl Match<'_> {
 
     fn announce(&self, is_mine: bool) -> Result<()> {
         let stuck = if is_mine { "I have" } else { "You have" };
-        output::print(match is_mine == (self.args.play.convention() == Convention::Normal) {
-            true => format!("{stuck} no move. {GOOD}You win!{GOOD:#}\n"),
-            false => format!("{stuck} no move. {BAD}I win.{BAD:#}\n"),
+        output::print(if is_mine == (self.args.play.convention() == Convention::Normal) {
+            format!("{stuck} no move. {GOOD}You win!{GOOD:#}\n")
+        } else {
+            format!("{stuck} no move. {BAD}I win.{BAD:#}\n")
         })
     }
 

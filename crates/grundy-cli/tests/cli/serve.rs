@@ -232,7 +232,7 @@ fn heavy_requests_leave_room_for_light_ones_and_stop_when_the_client_leaves() {
 #[test]
 fn every_file_of_the_page_is_served() {
     let server = Server::start("");
-    for entry in std::fs::read_dir(root().join("web")).unwrap() {
+    for entry in std::fs::read_dir(root().join("crates/grundy-cli/web")).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if [".js", ".css", ".svg", ".html"].iter().any(|end| name.ends_with(end))
             && !name.contains("config")

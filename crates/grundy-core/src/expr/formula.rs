@@ -5,9 +5,9 @@ use std::fmt;
 use num_bigint::{BigInt, BigUint};
 use smallvec::SmallVec;
 
-use super::lex::Kind;
-use super::{Dialect, Expr, Fault, Node, Parser};
+use super::{Expr, Fault, Lowering, Node};
 use crate::number::Nat;
+use crate::syntax::{Dialect, Kind, Parser};
 use crate::text::{Text, abridge};
 use crate::{Error, Result};
 
@@ -38,14 +38,9 @@ impl Formula {
     /// The tree, and the standard spelling: lower case, `*` written out, no needless spaces.
     fn read(text: Text<'_>, variables: &[&str]) -> Result<(Expr, String)> {
         let mut parser = Parser::new(text, Dialect::Formula)?;
-        let mut expr = parser.conditional()?;
-        if parser.peek().kind != Kind::End {
-            return Err(parser.expected("an operator"));
-        }
-        expr.bind(&mut |name, span| {
-            let index = variables.iter().position(|known| known.eq_ignore_ascii_case(name));
+        let expr = Lowering::new(text).lower(&parser.whole()?, &|name| {
+            let index = variables.iter().position(|known| known.eq_ignore_ascii_case(&name));
             index.map(Node::Variable).ok_or_else(|| {
-                let name = text.slice(span);
                 name.error(format!("{} is not a variable of this game", name.quoted()))
                     .with_hint(format!("its move function may use `{}`", variables.join("` and `")))
             })

@@ -1,12 +1,10 @@
-//! Integer expressions, with Python's operators and precedence.
+//! Integer expressions with variables, as move functions and rules have them.
 //!
-//! A [`Parser`] turns text into an [`Expr`], and can be driven token by token for the clauses
-//! around it. Names are bound afterwards, since a loop's variable is used before it is declared.
+//! A [`Lowering`] makes an [`Expr`] of a syntax tree: its names are resolved, and its functions known.
 
 mod big;
 mod formula;
-mod lex;
-mod parse;
+mod lower;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -15,14 +13,13 @@ mod word;
 use std::ops::Range;
 
 pub use formula::Formula;
-pub use lex::{Dialect, Kind};
+pub use lower::Lowering;
 use num_bigint::BigInt;
-pub use parse::Parser;
 pub use shape::Linear;
 
 use crate::Result;
 
-/// A syntax tree. It is at most [`Parser::MAX_HEIGHT`] high, so recursion over it is safe.
+/// An expression. [`Lowering`] limits its height, so recursion over it is safe.
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub node: Node,
@@ -35,8 +32,8 @@ pub struct Expr {
 pub enum Node {
     /// A literal, and the same as a machine word if it fits.
     Number(BigInt, Option<i64>),
-    /// A name that [`Expr::bind`] has yet to replace.
-    Name(Box<str>),
+    /// An index into the values that [`Expr::set_parameters`] will supply.
+    Parameter(usize),
     /// An index into the values that the expression is evaluated with.
     Variable(usize),
     Unary(Unary, Box<Expr>),
@@ -141,9 +138,9 @@ impl Expr {
     }
 
     /// The expressions directly inside this one.
-    pub(crate) fn operands(&self) -> impl Iterator<Item = &Self> {
+    pub fn operands(&self) -> impl Iterator<Item = &Self> {
         let (direct, links): (&[Self], &[(Comparison, Self)]) = match &self.node {
-            Node::Number(..) | Node::Name(_) | Node::Variable(_) => (&[], &[]),
+            Node::Number(..) | Node::Parameter(_) | Node::Variable(_) => (&[], &[]),
             Node::Unary(_, operand) => (std::slice::from_ref(operand), &[]),
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&**pair, &[]),
             Node::Compare(first, links) => (std::slice::from_ref(first), links),
@@ -155,7 +152,7 @@ impl Expr {
 
     fn operands_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (direct, links): (&mut [Self], &mut [(Comparison, Self)]) = match &mut self.node {
-            Node::Number(..) | Node::Name(_) | Node::Variable(_) => (&mut [], &mut []),
+            Node::Number(..) | Node::Parameter(_) | Node::Variable(_) => (&mut [], &mut []),
             Node::Unary(_, operand) => (std::slice::from_mut(operand), &mut []),
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&mut **pair, &mut []),
             Node::Compare(first, links) => (std::slice::from_mut(first), links),
@@ -165,10 +162,13 @@ impl Expr {
         direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand))
     }
 
-    /// Replaces each part that has no variable by its value in 64 bits, if it has one.
-    pub fn fold(&mut self) {
-        self.operands_mut().for_each(Self::fold);
-        if !matches!(self.node, Node::Variable(_))
+    /// Puts `values` in place of the parameters. Each part that then has no variable is replaced by
+    /// its value in 64 bits, if it has one.
+    pub fn set_parameters(&mut self, values: &[i64]) {
+        self.operands_mut().for_each(|operand| operand.set_parameters(values));
+        if let Node::Parameter(index) = self.node {
+            self.node = Node::number(values[index]);
+        } else if !matches!(self.node, Node::Variable(_))
             && self.operands().all(|operand| matches!(operand.node, Node::Number(..)))
             && let Ok(value) = self.evaluate::<i64>(&[])
         {
@@ -176,23 +176,12 @@ impl Expr {
         }
     }
 
-    /// Replaces each name by the variable or number that `meaning` gives for it and its span.
-    pub fn bind(
-        &mut self,
-        meaning: &mut impl FnMut(&str, Range<usize>) -> Result<Node>,
-    ) -> Result<()> {
-        if let Node::Name(name) = &self.node {
-            self.node = meaning(name, self.span.clone())?;
-        }
-        self.operands_mut().try_for_each(|operand| operand.bind(meaning))
-    }
-
-    /// The value of a bound expression. A fault comes with the part that caused it.
+    /// The value, once any parameters are set. A fault comes with the part that caused it.
     pub fn evaluate<I: Integer>(&self, variables: &[I]) -> Result<I, (Fault, &Self)> {
         let here = |fault| (fault, self);
         match &self.node {
             Node::Number(big, word) => I::literal(big, *word).map_err(here),
-            Node::Name(_) => Err(here(Fault::Undefined("has no value"))),
+            Node::Parameter(_) => Err(here(Fault::Undefined("has no value"))),
             Node::Variable(index) => Ok(variables[*index].clone()),
             Node::Unary(operator, a) => I::unary(*operator, a.evaluate(variables)?).map_err(here),
             Node::Binary(operator, pair) => {

@@ -38,7 +38,7 @@ impl Linear {
 
 impl Expr {
     pub(crate) fn is_constant(&self) -> bool {
-        !matches!(self.node, Node::Name(_) | Node::Variable(_))
+        !matches!(self.node, Node::Parameter(_) | Node::Variable(_))
             && self.operands().all(Self::is_constant)
     }
 
@@ -56,21 +56,6 @@ impl Expr {
             || self.operands().any(|operand| operand.mentions(v))
     }
 
-    /// Whether this and all its parts change evenly with variable `v`, whatever the others are.
-    pub fn is_affine(&self, v: usize) -> bool {
-        match &self.node {
-            Node::Variable(_) => true,
-            Node::Binary(Binary::Add | Binary::Subtract, pair) => {
-                pair.iter().all(|operand| operand.is_affine(v))
-            }
-            Node::Binary(Binary::Multiply, pair) => {
-                pair.iter().all(|operand| operand.is_affine(v))
-                    && pair.iter().any(|operand| !operand.mentions(v))
-            }
-            _ => !self.mentions(v),
-        }
-    }
-
     /// Whether the value is never negative.
     fn is_natural(&self) -> bool {
         match &self.node {
@@ -83,7 +68,7 @@ impl Expr {
                 self.operands().all(Self::is_natural)
             }
             Node::If(parts) => parts[1..].iter().all(Self::is_natural),
-            Node::Name(_) => false,
+            Node::Parameter(_) => false,
             Node::Variable(_) | Node::Unary(Unary::Not, _) | Node::Compare(..) | Node::Call(..) => {
                 true
             }

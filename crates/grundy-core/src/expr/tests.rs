@@ -1,8 +1,8 @@
 use num_bigint::BigInt;
 use num_integer::Integer as _;
 
-use super::lex::Kind;
-use super::{Dialect, Fault, Formula, Parser};
+use super::{Fault, Formula};
+use crate::syntax::{Dialect, Kind, Parser};
 use crate::text::Text;
 use crate::{ErrorKind, Result};
 
@@ -92,7 +92,8 @@ fn clauses_can_drive_the_tokens() {
         symbols.iter().for_each(|symbol| parser.expect(symbol).unwrap());
     }
     assert_eq!(parser.advance().kind, Kind::LineEnd);
-    assert_eq!(parser.expression().unwrap().constant(), Some(1.into()));
+    let first = parser.expression().unwrap();
+    assert_eq!(parser.text(&first.span).as_str(), "1");
     assert!(parser.eat(".."));
 }
 

@@ -1,18 +1,15 @@
 //! Naturals of any size, nimbers, and the values of positions.
 
 pub mod field;
-mod loopy;
 mod nat;
 mod nimber;
-pub mod ordinal;
-pub mod parse;
+mod ordinal;
 mod value;
 
-pub use loopy::Loopy;
 pub use nat::Nat;
 pub use nimber::Nimber;
 pub use ordinal::Ordinal;
-pub use value::{Convention, Outcome, Value};
+pub use value::{Convention, Loopy, Outcome, Value};
 
 /// The least number that is not among `values`. `seen` is scratch space.
 pub fn mex(values: impl ExactSizeIterator<Item = u32>, seen: &mut Vec<bool>) -> u32 {

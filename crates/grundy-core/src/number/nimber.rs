@@ -2,14 +2,12 @@
 
 use std::fmt;
 use std::ops::{Add, Mul};
-use std::str::FromStr;
 
 use num_bigint::BigUint;
 
+use super::Nat;
 use super::field::Field;
-use super::{Nat, parse};
-use crate::text::Text;
-use crate::{Budget, Error, Result};
+use crate::{Budget, Result};
 
 /// A nimber of any size. `+` is the nim sum and `*` is the nim product, which make a field.
 ///
@@ -108,13 +106,5 @@ impl Mul for Nimber {
 impl fmt::Display for Nimber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-impl FromStr for Nimber {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        parse::natural(Text::new(text)).map(Self)
     }
 }

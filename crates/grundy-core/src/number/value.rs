@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::{Loopy, Nat, Nimber, Ordinal};
+use super::{Nat, Nimber, Ordinal};
 use crate::Error;
 
 /// What happens to a player who has no move.
@@ -177,5 +178,34 @@ impl fmt::Display for Value {
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+/// Smith's value ∞(K), written `inf(0,2)`: the position plays like no Nim heap, since a player can
+/// keep it going for ever, but it has moves to the values in K.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Loopy(Arc<[Value]>);
+
+impl Loopy {
+    fn new(exits: impl Iterator<Item = Value>) -> Self {
+        let mut exits: Vec<Value> = exits.collect();
+        exits.sort_by(|a, b| match (a.finite(), b.finite()) {
+            (Some(a), Some(b)) => a.cmp(b),
+            _ => a.to_ordinal().cmp(&b.to_ordinal()),
+        });
+        exits.dedup();
+        Self(exits.into())
+    }
+
+    /// The set K, ascending. None of these values is itself loopy.
+    pub fn exits(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+impl fmt::Display for Loopy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let exits: Vec<String> = self.0.iter().map(Value::to_string).collect();
+        f.pad(&format!("inf({})", exits.join(",")))
     }
 }

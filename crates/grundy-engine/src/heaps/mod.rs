@@ -1,10 +1,12 @@
 //! The values of single heaps: tables, the vector kernel and proofs of periods.
 
 pub mod all_but;
+#[cfg(feature = "files")]
 pub mod checkpoint;
 pub mod code;
 pub mod kernel;
 pub mod law;
+pub mod octal;
 pub mod pattern;
 pub mod period;
 pub mod splits;

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Result};
 use super::code::Code;
 use super::law::Law;
 use super::period::Bounds;
-use super::splits::Goal;
+use super::splits::Wanted;
 use super::subtraction::Amounts;
 use super::table::Table;
 use crate::found::Found;
@@ -53,7 +53,7 @@ impl MovePattern {
         };
         match self {
             Self::Code(code) => {
-                return Goal::Value(table, target).options(code, heap, limit, budget);
+                return Wanted::Value(table, target).options(code, heap, limit, budget);
             }
             Self::Subtraction(Amounts::List(ranges)) => {
                 ranges.iter().try_for_each(|(least, most)| take(least, most))
@@ -86,6 +86,6 @@ impl MovePattern {
     ) -> Result<Option<Found<Vec<Nat>>>> {
         let (Self::Code(code), Some(period)) = (self, law.period()) else { return Ok(None) };
         let passes = |heaps: &[u64]| test(&mut heaps.iter().map(|&heap| law.value(&heap.into())));
-        Goal::Test(period, &passes).options(code, heap, limit, budget).map(Some)
+        Wanted::Test(period, &passes).options(code, heap, limit, budget).map(Some)
     }
 }

@@ -57,6 +57,7 @@ impl Default for Store {
 }
 
 impl Store {
+    #[inline]
     pub fn len(&self) -> usize {
         with_cells!(&self.cells, cells => cells.len())
     }
@@ -70,6 +71,7 @@ impl Store {
         with_cells!(self.cells(), cells => cells.iter().copied().max().map(widen))
     }
 
+    #[inline]
     pub fn cells(&self) -> &Cells {
         &self.cells
     }
@@ -88,6 +90,7 @@ impl Store {
         }
     }
 
+    #[inline]
     fn capacity(&self) -> usize {
         with_cells!(&self.cells, cells => cells.capacity())
     }

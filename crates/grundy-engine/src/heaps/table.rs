@@ -8,6 +8,7 @@ use grundy_core::number::Nat;
 use grundy_core::text::abridge;
 use grundy_core::{Budget, Error, Result};
 
+#[cfg(feature = "files")]
 use super::checkpoint::Checkpoint;
 use super::kernel::Takes;
 use super::law::{self, Histogram, Law, LawKind, Periodic};
@@ -53,6 +54,7 @@ pub struct Table {
     tested: usize,
     /// How many heaps to compute between two reports or saves.
     stride: usize,
+    #[cfg(feature = "files")]
     checkpoint: Option<Checkpoint>,
 }
 
@@ -76,11 +78,13 @@ impl Table {
             law: None,
             tested: 0,
             stride: 1 << 12,
+            #[cfg(feature = "files")]
             checkpoint: None,
         }
     }
 
     /// Takes over the values that `checkpoint` held, if they go further, and keeps it current.
+    #[cfg(feature = "files")]
     pub fn resume(&mut self, mut checkpoint: Checkpoint, saved: Store) -> Result<()> {
         if saved.len() > self.values.len() {
             self.values = Arc::new(saved);
@@ -239,6 +243,7 @@ impl Table {
             if pace < 1.0 || next - done == self.stride {
                 self.stride = (((next - done) as f64 * pace.min(4.0)) as usize).max(16);
             }
+            #[cfg(feature = "files")]
             if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
                 self.save()?;
             }
@@ -263,6 +268,10 @@ impl Table {
     }
 
     fn save(&mut self) -> Result<()> {
-        self.checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.save(&self.values))
+        #[cfg(feature = "files")]
+        if let Some(checkpoint) = &mut self.checkpoint {
+            checkpoint.save(&self.values)?;
+        }
+        Ok(())
     }
 }

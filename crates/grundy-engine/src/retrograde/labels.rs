@@ -41,9 +41,10 @@ impl Labels {
             ranks: vec![0; graph.len()],
             _lease: lease,
         };
-        match components.is_acyclic() {
-            true => found.label_in_order(graph, components, budget)?,
-            false => found.label_in_rounds(graph, budget)?,
+        if components.is_acyclic() {
+            found.label_in_order(graph, components, budget)?
+        } else {
+            found.label_in_rounds(graph, budget)?
         }
         Ok(found)
     }

@@ -6,6 +6,7 @@
 mod components;
 mod labels;
 mod outcomes;
+#[cfg(any(test, feature = "testing"))]
 pub mod plain;
 mod product;
 #[cfg(test)]

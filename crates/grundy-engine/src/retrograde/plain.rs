@@ -7,10 +7,7 @@ pub fn random_edges(rng: &mut fastrand::Rng, vertices: u32) -> Vec<[u32; 2]> {
     let (count, upward) = (rng.u32(..=3 * vertices), rng.u8(..4));
     let edge = |_| {
         let [a, b] = [rng.u32(..vertices), rng.u32(..vertices)];
-        match rng.u8(..8) < upward {
-            true => Some([a, b]),
-            false => (a != b).then_some([a.max(b), a.min(b)]),
-        }
+        if rng.u8(..8) < upward { Some([a, b]) } else { (a != b).then_some([a.max(b), a.min(b)]) }
     };
     (0..count).filter_map(edge).collect()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use grundy_core::{Convention, Outcome};
 
 use super::fact::{Fact, Goal};
-use super::table::{Node, Table};
+use super::table::{Node, Transpositions};
 use crate::ruleset::Ruleset;
 
 /// An option of a position that is being searched. Its parts lie in a shared list of nodes.
@@ -27,7 +27,7 @@ impl Choice {
         rules: &R,
         reduced: &mut Vec<R::Position>,
         nodes: &mut Vec<Node<R::Position>>,
-        table: &Table<R::Position>,
+        table: &Transpositions<R::Position>,
     ) -> Self {
         let (start, mut sum) = (nodes.len(), 0);
         while let Some(part) = reduced.pop() {
@@ -52,7 +52,7 @@ impl Choice {
     pub(super) fn look_up<P: Clone + Eq + Hash>(
         &mut self,
         nodes: &mut [Node<P>],
-        table: &Table<P>,
+        table: &Transpositions<P>,
     ) {
         self.absorb(nodes, |node| table.recall(node));
     }
@@ -105,7 +105,7 @@ impl Choice {
         &mut self,
         test: Option<u32>,
         nodes: &mut [Node<P>],
-        table: &Table<P>,
+        table: &Transpositions<P>,
     ) -> Option<(usize, Goal)> {
         let open = |choice: &Self, nodes: &[Node<P>]| {
             let goal = match (choice.parts.len(), test) {
@@ -128,7 +128,7 @@ impl Choice {
 pub(super) fn simplify<R: Ruleset>(
     rules: &R,
     parts: &[R::Position],
-    table: &Table<R::Position>,
+    table: &Transpositions<R::Position>,
 ) -> (u32, Vec<Node<R::Position>>) {
     let (mut reduced, mut nodes) = (Vec::new(), Vec::new());
     parts.iter().for_each(|part| rules.reduce(part.clone(), Convention::Normal, &mut reduced));

@@ -8,6 +8,7 @@
 mod choice;
 mod fact;
 mod misere;
+mod rounds;
 mod searcher;
 mod slots;
 mod table;
@@ -23,18 +24,20 @@ pub use searcher::Searcher;
 
 use self::fact::Goal;
 use self::misere::{Misere, Sum};
-use self::table::{Node, Table};
+use self::table::{Node, Transpositions};
+use self::team::Tuning;
 use super::ruleset::Ruleset;
 
 /// What search has learnt about one ruleset. Every call must pass the same rules.
 pub struct Search<P> {
-    normal: Option<Table<P>>,
-    misere: Option<Table<Sum<P>>>,
+    normal: Option<Transpositions<P>>,
+    misere: Option<Transpositions<Sum<P>>>,
+    tuning: Tuning,
 }
 
 impl<P> Default for Search<P> {
     fn default() -> Self {
-        Self { normal: None, misere: None }
+        Self { normal: None, misere: None, tuning: Tuning::default() }
     }
 }
 
@@ -45,7 +48,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Search<P> {
     {
         let table = enter(&mut self.normal, &mut self.misere, budget);
         let (known, rest) = choice::simplify(rules, std::slice::from_ref(position), table);
-        Ok(known ^ total(rules, table, rest, budget)?)
+        Ok(known ^ total(rules, table, rest, self.tuning, budget)?)
     }
 
     /// Whether the sum of `parts` has `value`.
@@ -59,7 +62,14 @@ impl<P: Clone + Eq + Hash + Send + Sync> Search<P> {
     where
         R: Ruleset<Position = P>,
     {
-        has_value(rules, enter(&mut self.normal, &mut self.misere, budget), parts, value, budget)
+        has_value(
+            rules,
+            enter(&mut self.normal, &mut self.misere, budget),
+            parts,
+            value,
+            self.tuning,
+            budget,
+        )
     }
 
     /// Who wins the sum of `parts`.
@@ -78,7 +88,7 @@ impl<P: Clone + Eq + Hash + Send + Sync> Search<P> {
             Convention::Misere => {
                 let (rules, table) =
                     (Misere(rules), enter(&mut self.misere, &mut self.normal, budget));
-                has_value(&rules, table, &[rules.sum(parts)], 0, budget)
+                has_value(&rules, table, &[rules.sum(parts)], 0, self.tuning, budget)
             }
         };
         is_lost.map(Outcome::lost_if)
@@ -87,12 +97,12 @@ impl<P: Clone + Eq + Hash + Send + Sync> Search<P> {
 
 /// Makes `table` ready. The other convention's table gives way if it holds most of the memory.
 fn enter<'a, P: Clone + Eq + Hash, Q: Clone + Eq + Hash>(
-    table: &'a mut Option<Table<P>>,
-    other: &mut Option<Table<Q>>,
+    table: &'a mut Option<Transpositions<P>>,
+    other: &mut Option<Transpositions<Q>>,
     budget: &Budget,
-) -> &'a mut Table<P> {
+) -> &'a mut Transpositions<P> {
     other.take_if(|other| other.bytes() as u64 > budget.free_memory());
-    let table = table.get_or_insert_with(Table::new);
+    let table = table.get_or_insert_with(Transpositions::new);
     table.enter(budget);
     table
 }
@@ -100,25 +110,28 @@ fn enter<'a, P: Clone + Eq + Hash, Q: Clone + Eq + Hash>(
 /// The nim sum of the values of `parts`.
 fn total<R: Ruleset>(
     rules: &R,
-    table: &mut Table<R::Position>,
+    table: &mut Transpositions<R::Position>,
     parts: Vec<Node<R::Position>>,
+    tuning: Tuning,
     budget: &Budget,
 ) -> Result<u32> {
     parts.into_iter().try_fold(0, |sum, part| {
-        let fact = team::settle(rules, table, part, Goal::Value, budget)?;
+        let fact = rounds::settle(rules, table, part, Goal::Value, tuning, budget)?;
         Ok(sum ^ fact.value().expect("only a value settles this goal"))
     })
 }
 
 fn has_value<R: Ruleset>(
     rules: &R,
-    table: &mut Table<R::Position>,
+    table: &mut Transpositions<R::Position>,
     parts: &[R::Position],
     value: u32,
+    tuning: Tuning,
     budget: &Budget,
 ) -> Result<bool> {
     let (known, mut rest) = choice::simplify(rules, parts, table);
     let Some(hardest) = rest.pop() else { return Ok(known == value) };
-    let wanted = value ^ known ^ total(rules, table, rest, budget)?;
-    Ok(team::settle(rules, table, hardest, Goal::is(wanted), budget)?.value() == Some(wanted))
+    let wanted = value ^ known ^ total(rules, table, rest, tuning, budget)?;
+    Ok(rounds::settle(rules, table, hardest, Goal::is(wanted), tuning, budget)?.value()
+        == Some(wanted))
 }

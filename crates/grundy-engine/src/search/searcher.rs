@@ -39,7 +39,7 @@ use crate::ruleset::{Moves, Ruleset};
 /// ```
 pub struct Searcher<R: Ruleset> {
     rules: R,
-    search: Search<R::Position>,
+    pub(super) search: Search<R::Position>,
 }
 
 impl<R: Ruleset> Searcher<R> {

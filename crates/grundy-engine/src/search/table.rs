@@ -48,14 +48,14 @@ fn mix([low, high]: [u64; 2]) -> u64 {
 }
 
 /// Positions that have a [`Ruleset::key`] are stored by it, and the others whole.
-pub(super) struct Table<P> {
+pub(super) struct Transpositions<P> {
     packed: Slots<[AtomicU64; 2]>,
     whole: Slots<OnceLock<P>>,
     /// Which of the two needs room.
     full: [AtomicBool; 2],
 }
 
-impl<P: Clone + Eq + Hash> Table<P> {
+impl<P: Clone + Eq + Hash> Transpositions<P> {
     pub(super) fn new() -> Self {
         Self { packed: Slots::default(), whole: Slots::default(), full: Default::default() }
     }

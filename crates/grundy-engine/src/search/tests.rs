@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::{Budget, Convention, ErrorKind, Nimber, Outcome, Result};
 
+use super::team::Tuning;
 use super::{Search, Searcher};
 use crate::ruleset::{Moves, Ruleset};
 
@@ -93,13 +94,25 @@ impl Ruleset for Random {
     }
 }
 
+/// A tuning that starts threads even in small games, and the released one.
+fn tunings() -> [Tuning; 2] {
+    [Tuning { threads_from: 32 }, Tuning::default()]
+}
+
+/// Each of `cases` with each tuning.
+fn tuned<T: Copy>(cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = (T, Tuning)> {
+    cases.into_iter().flat_map(|case| tunings().map(|tuning| (case, tuning)))
+}
+
 #[test]
 fn values_agree_with_the_mex_rule() {
     let mut rng = fastrand::Rng::with_seed(60);
-    for round in 0..24 {
+    for (round, tuning) in tuned(0..24) {
         let game = Random::new(&mut rng, 400, [3, 8, 30, 300][round % 4]);
-        let (mut search, budget) =
-            (Search::default(), Budget::unlimited().with_threads(1 + round % 5));
+        let (mut search, budget) = (
+            Search { tuning, ..Search::default() },
+            Budget::unlimited().with_threads(1 + round % 5),
+        );
         for _ in 0..8 {
             let [a, b] = [(); 2].map(|()| rng.usize(..400));
             let sum = game.values[a] ^ game.values[b];
@@ -114,11 +127,11 @@ fn values_agree_with_the_mex_rule() {
 #[test]
 fn a_table_that_forgets_gives_the_same_values() {
     let mut rng = fastrand::Rng::with_seed(61);
-    for threads in [1, 2, 3, 1] {
+    for (threads, tuning) in tuned([1, 2, 3, 1]) {
         let game = Random::new(&mut rng, 6000, 5);
         let [ample, scarce] = [u64::MAX, 60_000].map(|memory| {
             let budget = Budget::unlimited().with_threads(threads).with_memory(memory);
-            let mut search = Search::default();
+            let mut search = Search { tuning, ..Search::default() };
             for n in (0..6000).rev().step_by(3) {
                 assert_eq!(search.value(&game, &n, &budget).unwrap(), game.values[n]);
             }
@@ -131,8 +144,9 @@ fn a_table_that_forgets_gives_the_same_values() {
 #[test]
 fn outcomes_and_moves_agree_with_plain_search() {
     let mut rng = fastrand::Rng::with_seed(62);
-    for round in 0..40 {
+    for (round, tuning) in tuned(0..40) {
         let mut searcher = Searcher::new(Random::new(&mut rng, 24, 5));
+        searcher.search.tuning = tuning;
         let memory = if round % 2 == 0 { u64::MAX } else { 600_000 };
         let budget = Budget::unlimited().with_threads(1 + round % 3).with_memory(memory);
         let mut known = HashMap::new();
@@ -187,9 +201,12 @@ fn depth_is_bounded_by_the_budget_alone() {
 
 #[test]
 fn a_cycle_is_an_error() {
-    for lap in [0, 1, 5, 300] {
-        let found =
-            Search::default().value(&Countdown { lap: Some(lap) }, &77, &Budget::unlimited());
+    for (lap, tuning) in tuned([0, 1, 5, 300]) {
+        let found = Search { tuning, ..Search::default() }.value(
+            &Countdown { lap: Some(lap) },
+            &77,
+            &Budget::unlimited(),
+        );
         assert_eq!(found.unwrap_err().kind(), ErrorKind::Input);
     }
 }

@@ -10,7 +10,7 @@ use grundy_core::{Budget, Convention, Error, Result};
 
 use super::choice::Choice;
 use super::fact::{Fact, Goal};
-use super::table::{Node, Table};
+use super::table::{Node, Transpositions};
 use super::team::Team;
 use crate::ruleset::{Moves, Ruleset};
 
@@ -66,7 +66,7 @@ pub(super) struct Worker<P> {
 /// What the workers of one round share.
 pub(super) struct Shared<'a, R: Ruleset> {
     pub(super) rules: &'a R,
-    pub(super) table: &'a Table<R::Position>,
+    pub(super) table: &'a Transpositions<R::Position>,
     pub(super) budget: &'a Budget,
     pub(super) team: &'a Team,
 }
@@ -186,9 +186,10 @@ impl<P: Clone + Eq + std::hash::Hash> Worker<P> {
     /// A search that circles soon meets the position at a depth that is a power of two again.
     fn refuse_cycle(&self, node: usize) -> Result<()> {
         let earlier = self.stack.len().checked_ilog2().map(|log| &self.stack[(1 << log) - 1]);
-        match earlier.is_some_and(|frame| self.nodes[frame.node].is(&self.nodes[node])) {
-            true => Err(Error::input("play can return to an earlier position, so it need not end")),
-            false => Ok(()),
+        if earlier.is_some_and(|frame| self.nodes[frame.node].is(&self.nodes[node])) {
+            Err(Error::input("play can return to an earlier position, so it need not end"))
+        } else {
+            Ok(())
         }
     }
 

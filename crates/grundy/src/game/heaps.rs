@@ -1,8 +1,8 @@
 //! What all games of independent heaps share: their words, and a table of values.
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::{Text, abridge};
-use grundy_core::{Budget, Result, Value};
+use grundy_core::{Budget, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::law::LawKind;

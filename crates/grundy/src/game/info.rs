@@ -1,6 +1,6 @@
 //! An entry of the catalogue, and the request by which it builds a game.
 
-use grundy_core::text::{Source, Text};
+use grundy_core::text::{Text, TextFile};
 use grundy_core::{Error, Result};
 use serde::Serialize;
 
@@ -56,7 +56,7 @@ impl<'a> Request<'a> {
     }
 
     /// The file that the parameter names, of at most `limit` bytes.
-    fn file(&self, limit: u64) -> Result<Source> {
+    fn file(&self, limit: u64) -> Result<TextFile> {
         self.has_read.set(true);
         self.files.read(self.required("a file's name")?, limit)
     }

@@ -1,8 +1,8 @@
 //! What the games on a grid share: the word `5x7` and the names of cells.
 
-use grundy_core::Result;
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
+use grundy_core::{Result, parse};
 
 /// The most rows and columns that are drawn.
 pub(crate) const MAX_DRAWN: usize = 40;

@@ -1,8 +1,8 @@
 //! What the games share whose part is several heaps at once.
 
-use grundy_core::Result;
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
+use grundy_core::{Result, parse};
 
 use super::step::Description;
 

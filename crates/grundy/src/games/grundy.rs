@@ -4,8 +4,8 @@
 
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Result};
-use grundy_engine::heaps::code::Octal;
 use grundy_engine::heaps::kernel::{Instructions, Takes};
+use grundy_engine::heaps::octal::Octal;
 use grundy_engine::heaps::splits;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;

@@ -4,9 +4,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Convention, Error, Outcome, Result};
+use grundy_core::{Convention, Error, Outcome, Result, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_engine::search::Search;
@@ -328,16 +328,13 @@ impl Theorem<Stones> for Hex {
                 out.say(format!("Whoever joins their sides loses. A search of the play from here shows that {ending}."));
             }
         } else {
-            out.say(match misere {
-                true => format!(
-                    "In misère Hex the loser can hold out until the board is full, so whoever must claim the last cell \
-                     loses. The board has an {} number of cells, so {}.",
-                    if self.size.bit(0) { "odd" } else { "even" },
-                    conclusion(self.opening_is_lost(query.convention))
-                ),
-                false => "Hex cannot be drawn, and an extra stone never hurts. If the second player had a winning strategy, \
-                          the first could play anywhere and then follow it. So the first player wins.".to_owned(),
-            });
+            out.say(if misere { format!(
+                "In misère Hex the loser can hold out until the board is full, so whoever must claim the last cell \
+                 loses. The board has an {} number of cells, so {}.",
+                if self.size.bit(0) { "odd" } else { "even" },
+                conclusion(self.opening_is_lost(query.convention))
+            ) } else { "Hex cannot be drawn, and an extra stone never hurts. If the second player had a winning strategy, \
+            the first could play anywhere and then follow it. So the first player wins.".to_owned() });
             out.say("The proof steals a strategy, so it names no move. Only search finds one, on a small board.");
         }
         Ok(())

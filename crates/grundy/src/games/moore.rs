@@ -1,9 +1,9 @@
 //! Moore's Nim: a move lowers up to K heaps. By Moore's theorem a position is lost exactly when
 //! every binary column sums to a multiple of K + 1.
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Budget, Convention, Result, Value};
+use grundy_core::{Budget, Convention, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
@@ -217,10 +217,10 @@ impl Theorem<Heaps> for Moore {
                 columns::bouton(heaps, query).2.map(|(index, size)| replace(heaps, index, size));
         } else if self.reaches_all(heaps) {
             let empty = vec![Nat::ZERO; heaps.len()];
-            match misere {
-                true => occupied(heaps)
-                    .for_each(|index| winning.add(|| replace(&empty, index, Nat::ONE))),
-                false => winning.add(|| empty),
+            if misere {
+                occupied(heaps).for_each(|index| winning.add(|| replace(&empty, index, Nat::ONE)))
+            } else {
+                winning.add(|| empty)
             }
         } else if misere && columns::census(heaps).0 <= self.most {
             winning = Found::partial(query.moves, [self.enter_endgame(heaps)]);

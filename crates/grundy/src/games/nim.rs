@@ -1,8 +1,8 @@
 //! Nim, by Bouton's theorem: the value of a heap is its size. That holds for ordinal heaps too.
 
-use grundy_core::number::{Nat, ordinal, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Error, Result, Value};
+use grundy_core::{Error, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::law::ClosedForm;
@@ -75,7 +75,7 @@ impl Definition<Value> for Nim {
         }
         let read = |&word: &Text<'_>| match parse::plain(word.as_bytes()) {
             Some(size) => Ok(Nat::new(size).into()),
-            None if ordinal::is_ordinal(&word) => ordinal::ordinal(word).map(Value::from),
+            None if parse::is_ordinal(&word) => parse::ordinal(word).map(Value::from),
             None => parse::natural(word).map(Value::from),
         };
         words.iter().map(read).collect()

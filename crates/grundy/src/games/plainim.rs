@@ -1,8 +1,8 @@
 //! Plainim: Nim in disguise, each row of chips being a heap written in binary.
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::{Text, is_punctuation};
-use grundy_core::{Outcome, Result, Value};
+use grundy_core::{Outcome, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use num_bigint::BigUint;

@@ -3,9 +3,9 @@
 //! Ferguson showed that a heap of value 0 that has a move always has an option of value 1, so the
 //! misère Nim rule holds for the values, whatever the set.
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::{Text, abridge, nearest};
-use grundy_core::{Budget, Outcome, Result};
+use grundy_core::{Budget, Outcome, Result, parse};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::law::Blocks;

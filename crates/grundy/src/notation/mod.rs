@@ -5,9 +5,8 @@ mod catalogue;
 use std::str::FromStr;
 
 use catalogue::is_rules;
-use grundy_core::number::parse;
 use grundy_core::text::{Text, abridge, listing};
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, parse};
 
 use crate::game::{Game, GameInfo, Origin, Position, Request, Term};
 use crate::games::{octal, rules};
@@ -62,6 +61,7 @@ impl Notation {
     ///
     /// Without this such a word is refused, so words from strangers cannot reach the file system.
     #[must_use]
+    #[cfg(feature = "files")]
     pub fn allow_files(mut self) -> Self {
         self.files.may_open = true;
         self

@@ -98,9 +98,10 @@ impl<'a> Round<'a> {
             n - 1,
             if self.misere { "The first player with no move" } else { "The last player to move" }
         ));
-        let exception = match self.misere {
-            true => format!(", or with no heap above 1, when the ones number {} mod {n}", n - 1),
-            false => String::new(),
+        let exception = if self.misere {
+            format!(", or with no heap above 1, when the ones number {} mod {n}", n - 1)
+        } else {
+            String::new()
         };
         out.say(format!(
             "Call a position balanced when every binary column sums to a multiple of {n}{exception}. Whoever moves to \

@@ -27,7 +27,7 @@ fn errors_point_at_the_cause() {
     refused("hex:2 a1 b1 a2 b2", "b2", "ended");
     refused("hex:2 + nim 1", "hex:2", "not impartial");
     refused("nim w^", "", "not a complete ordinal");
-    refused("nim 2*w", "*", "not an ordinal");
+    refused("nim 2*w", "w", "not an ordinal");
     refused("nim w^(w+1", "", "not a complete ordinal");
     refused("nim e0^2", "^", "not an ordinal");
     refused(&format!("nim {}w", "w^(".repeat(5000)), "w", "nested");

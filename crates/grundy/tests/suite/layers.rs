@@ -40,8 +40,13 @@ fn paths(text: &str) -> Vec<Module> {
     items.flat_map(paths).map(|tail| [head.clone(), tail].concat()).collect()
 }
 
-/// The module that defines what `path` names, seen from `from`, following re-exports.
-fn resolve(from: &[String], path: &[String], sources: &BTreeMap<Module, String>) -> Module {
+/// The module that defines what `path` names, seen from `from`, following at most `hops` re-exports.
+fn resolve(
+    from: &[String],
+    path: &[String],
+    sources: &BTreeMap<Module, String>,
+    hops: u32,
+) -> Module {
     let mut module = from.to_vec();
     for name in path {
         let child = [&module[..], std::slice::from_ref(name)].concat();
@@ -50,13 +55,20 @@ fn resolve(from: &[String], path: &[String], sources: &BTreeMap<Module, String>)
             "super" => drop(module.pop()),
             "self" => {}
             _ if sources.contains_key(&child) => module = child,
+            _ if hops == 0 => break,
             _ => {
                 let imports = sources[&module].split("use ").skip(1).flat_map(paths);
-                let mut imports =
-                    imports.filter(|import| import.last() == Some(name) && import[0] != *name);
+                let mut imports = imports.filter(|import| {
+                    let is_local = |first: &String| {
+                        ["crate", "super", "self"].contains(&first.as_str())
+                            || sources
+                                .contains_key(&[&module[..], std::slice::from_ref(first)].concat())
+                    };
+                    import.last() == Some(name) && is_local(&import[0])
+                });
                 return imports
                     .next()
-                    .map_or(module.clone(), |import| resolve(&module, &import, sources));
+                    .map_or(module.clone(), |import| resolve(&module, &import, sources, hops - 1));
             }
         }
     }
@@ -69,7 +81,7 @@ fn circles(sources: &BTreeMap<Module, String>) -> BTreeSet<(String, String)> {
     for (module, code) in sources {
         let starts = code.match_indices("crate::").chain(code.match_indices("super::"));
         for (at, _) in starts.filter(|(at, _)| !code[..*at].ends_with(':')) {
-            for target in paths(&code[at..]).iter().map(|path| resolve(module, path, sources)) {
+            for target in paths(&code[at..]).iter().map(|path| resolve(module, path, sources, 8)) {
                 let shared = module.iter().zip(&target).take_while(|(a, b)| a == b).count();
                 if shared < module.len().min(target.len()) {
                     edges.insert((module[..=shared].join("/"), target[..=shared].join("/")));

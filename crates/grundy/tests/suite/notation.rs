@@ -53,13 +53,11 @@ fn errors_point_at_the_cause() {
 #[test]
 fn every_catalogue_example_is_solved_and_explained() {
     for entry in GameInfo::all() {
-        let position = match entry.example.contains("examples/") {
-            // Tests run in the crate's folder, and the examples are for the repository's root.
-            true => {
-                let line = entry.example.replace("examples/", "../../examples/");
-                Notation::new().allow_files().position(line.split(' ')).unwrap()
-            }
-            false => entry.example.parse().unwrap(),
+        let position = if entry.example.contains("examples/") {
+            let line = entry.example.replace("examples/", "../../examples/");
+            Notation::new().allow_files().position(line.split(' ')).unwrap()
+        } else {
+            entry.example.parse().unwrap()
         };
         let answer =
             grundy::solve(&position, &Options::default().explain(true), &Budget::unlimited())

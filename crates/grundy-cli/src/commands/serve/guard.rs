@@ -67,15 +67,14 @@ pub(super) async fn check(
             "start it with --allow-origin",
         );
     }
-    let mut response = match foreign.is_some() && request.method() == Method::OPTIONS {
-        true => {
-            let allowed = [
-                (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
-                (header::ACCESS_CONTROL_ALLOW_HEADERS, "content-type"),
-            ];
-            (StatusCode::NO_CONTENT, allowed).into_response()
-        }
-        false => next.run(request).await,
+    let mut response = if foreign.is_some() && request.method() == Method::OPTIONS {
+        let allowed = [
+            (header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST"),
+            (header::ACCESS_CONTROL_ALLOW_HEADERS, "content-type"),
+        ];
+        (StatusCode::NO_CONTENT, allowed).into_response()
+    } else {
+        next.run(request).await
     };
     let headers = response.headers_mut();
     headers.extend(foreign.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));

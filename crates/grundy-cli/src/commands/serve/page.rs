@@ -6,7 +6,7 @@ use grundy::Error;
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../../../web/", $name)))),*]
+        &[$(($name, include_str!(concat!("../../../web/", $name)))),*]
     };
 }
 

@@ -13,9 +13,10 @@ pub(super) fn print(game: &Game, args: &Args) -> Result<()> {
     let (format, convention, budget) =
         (args.format()?, args.play.convention(), args.limits.bounded());
     let has_values = !args.outcomes && convention == Convention::Normal;
-    let vertices = match has_values {
-        true => Vertices::values(game, &budget)?,
-        false => Vertices::outcomes(game, convention, &budget)?,
+    let vertices = if has_values {
+        Vertices::values(game, &budget)?
+    } else {
+        Vertices::outcomes(game, convention, &budget)?
     };
     let mut out = Stream::new();
     match format {

@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use grundy_core::{Error, Result};
 
-use super::vector::Backend;
-
 /// The vector instructions that compute the values of octal games. All give the same values.
 ///
 /// A set that the processor lacks gives way to the best one that it has.
@@ -25,13 +23,6 @@ pub enum Instructions {
 }
 
 impl Instructions {
-    /// The set that this choice comes to on this processor. It is never `Auto`.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn resolve(self) -> Self {
-        Backend::new(self).instructions()
-    }
-
     #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {

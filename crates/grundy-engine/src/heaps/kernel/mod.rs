@@ -3,7 +3,6 @@
 //! There are three methods, all exact: [`direct`], [`sparse`] and [`dense`]. Each time the sequence
 //! has grown by a fraction, the kernel estimates what each would cost, and goes on with the cheapest.
 
-mod crew;
 mod dense;
 mod direct;
 mod instructions;
@@ -11,6 +10,8 @@ mod mask;
 mod sparse;
 #[cfg(test)]
 mod tests;
+mod threads;
+mod tuning;
 mod vector;
 
 use std::ops::Range;
@@ -19,11 +20,12 @@ use grundy_core::{Budget, Result};
 pub use instructions::Instructions;
 pub use mask::sparse_space;
 
-use self::crew::Crew;
 use self::dense::Dense;
 use self::direct::Direct;
 use self::mask::Census;
 use self::sparse::{Forecast, Sparse, Stop};
+use self::threads::LazyPool;
+use self::tuning::Tuning;
 use self::vector::{Backend, vectorised};
 use crate::heaps::store::{Store, widen, with_cells};
 
@@ -61,7 +63,7 @@ impl Takes {
 }
 
 enum Method {
-    Direct(Direct),
+    Direct(Box<Direct>),
     Sparse(Box<Sparse>),
     Dense(Box<Dense>),
 }
@@ -76,7 +78,8 @@ enum Choice {
 pub(crate) struct Kernel {
     takes: Takes,
     backend: Backend,
-    crew: Crew,
+    tuning: Tuning,
+    pool: LazyPool,
     method: Method,
     /// The heap at which the method is chosen again.
     review: usize,
@@ -94,17 +97,17 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    #[cfg(test)]
-    pub fn new(takes: Takes) -> Self {
-        Self::with_instructions(takes, Instructions::Auto)
+    pub fn with_instructions(takes: Takes, instructions: Instructions) -> Self {
+        Self::tuned(takes, instructions, Tuning::default())
     }
 
-    pub fn with_instructions(takes: Takes, instructions: Instructions) -> Self {
+    fn tuned(takes: Takes, instructions: Instructions, tuning: Tuning) -> Self {
         Self {
             takes,
             backend: Backend::new(instructions),
-            crew: Crew::default(),
-            method: Method::Direct(Direct::default()),
+            tuning,
+            pool: LazyPool::default(),
+            method: Method::Direct(Box::new(Direct::new(tuning))),
             review: 0,
             seen: 0,
             largest: 0,
@@ -125,12 +128,12 @@ impl Kernel {
     /// kernel did not compute. Whatever the result, every value in it is exact.
     pub fn extend(&mut self, values: &mut Store, len: usize, budget: &Budget) -> Result<()> {
         if values.len() != self.seen {
-            (self.method, self.review) = (Method::Direct(Direct::default()), 0);
+            (self.method, self.review) = (Method::Direct(Box::new(Direct::new(self.tuning))), 0);
         }
         if values.len() < self.seen {
             (self.largest, self.measured, self.census) = Default::default();
         }
-        self.crew.forget_budget();
+        self.pool.forget_budget();
         let mut result = Ok(());
         while values.len() < len && result.is_ok() {
             result = self.advance(values, len, budget);
@@ -146,31 +149,31 @@ impl Kernel {
         if values.len() >= self.review {
             self.choose(values, budget)?;
         }
-        let Self { takes, backend, crew, largest, .. } = self;
+        let Self { takes, backend, pool, largest, .. } = self;
         let end = len.min(self.review);
         match &mut self.method {
             Method::Direct(direct) => {
-                direct.extend((*backend, takes), values, end, *largest, crew, budget)?
+                direct.extend((*backend, takes), values, end, *largest, pool, budget)?
             }
             Method::Dense(dense) => {
-                dense.extend((*backend, takes), values, end, *largest, crew, budget)?;
+                dense.extend((*backend, takes), values, end, *largest, pool, budget)?;
                 if values.len() < end {
                     self.review = 0;
                 }
             }
-            Method::Sparse(sparse) => match sparse.extend(values, end, crew, budget)? {
+            Method::Sparse(sparse) => match sparse.extend(values, end, pool, budget)? {
                 Stop::Done => {}
                 Stop::Surprised => self.review = 0,
                 Stop::TooLarge => {
                     self.review = 0;
                     self.measure(values);
                     let (next, largest) = (values.len() + 1, self.largest);
-                    Direct::default().extend(
+                    Direct::new(self.tuning).extend(
                         (self.backend, &self.takes),
                         values,
                         next,
                         largest,
-                        &mut self.crew,
+                        &mut self.pool,
                         budget,
                     )?;
                     if let Method::Sparse(sparse) = &mut self.method {
@@ -217,13 +220,16 @@ impl Kernel {
                 sparse.tune(values, self.largest, forecast);
             }
             (Choice::Sparse, method, Some(forecast)) => {
-                *method = Method::Direct(Direct::default());
-                let mut sparse = Sparse::new(self.backend, &self.takes, values, mask, budget)?;
+                *method = Method::Direct(Box::new(Direct::new(self.tuning)));
+                let mut sparse =
+                    Sparse::new(self.backend, self.tuning, &self.takes, values, mask, budget)?;
                 sparse.tune(values, self.largest, forecast);
                 *method = Method::Sparse(Box::new(sparse));
             }
-            (Choice::Dense, method, _) => *method = Method::Dense(Box::default()),
-            (_, method, _) => *method = Method::Direct(Direct::default()),
+            (Choice::Dense, method, _) => {
+                *method = Method::Dense(Box::new(Dense::new(self.tuning)))
+            }
+            (_, method, _) => *method = Method::Direct(Box::new(Direct::new(self.tuning))),
         }
         self.review = len + (len / 8).clamp(256, 1 << 22);
         Ok(())
@@ -236,7 +242,7 @@ impl Kernel {
             Method::Dense(_) => Choice::Dense,
         };
         let costs = [
-            (Choice::Direct, Some(direct::cost(self.backend, len, self.largest))),
+            (Choice::Direct, Some(direct::cost(self.backend, self.tuning, len, self.largest))),
             (Choice::Sparse, forecast.map(|forecast| forecast.cost)),
             (Choice::Dense, dense::cost(&self.takes, len, self.largest)),
         ];

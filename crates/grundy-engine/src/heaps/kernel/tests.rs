@@ -1,7 +1,6 @@
 //! Every method, instruction set and number of threads against the definition.
 //!
-//! Tests shrink the kernel's thresholds, so that a few thousand heaps reach the distant moves, the
-//! helper threads and the gap in the bitmaps.
+//! Each runs with the released thresholds and with [`Tuning::SMALL`].
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -65,7 +64,11 @@ fn assert_prefix(store: &Store, expected: &[u32], context: &str) {
     assert_eq!(wrong, None, "first wrong heap of {context}");
 }
 
-/// Computes `expected` from its first `known` values, in chunks and with threads chosen at random.
+fn tunings() -> [Tuning; 2] {
+    [Tuning::SMALL, Tuning::default()]
+}
+
+/// Computes `expected` from its first `known` values, under each tuning.
 fn check(
     takes: &Takes,
     expected: &[u32],
@@ -73,7 +76,23 @@ fn check(
     (set, forced): (Instructions, Option<Choice>),
     rng: &mut Rng,
 ) {
-    let mut kernel = Kernel { forced, ..Kernel::with_instructions(takes.clone(), set) };
+    for tuning in tunings() {
+        let kernel = Kernel { forced, ..Kernel::tuned(takes.clone(), set, tuning) };
+        check_kernel(kernel, expected, known, rng);
+    }
+    if set == Instructions::Portable {
+        let kernel = Kernel::tuned(takes.clone(), set, Tuning::SMALL);
+        check_kernel(
+            Kernel { forced, backend: Backend::OtherPortable, ..kernel },
+            expected,
+            known,
+            rng,
+        );
+    }
+}
+
+/// Computes in chunks, and with threads chosen at random.
+fn check_kernel(mut kernel: Kernel, expected: &[u32], known: usize, rng: &mut Rng) {
     let mut store = store_of(&expected[..known]);
     let mut threads = rng.usize(1..4);
     while store.len() < expected.len() {
@@ -85,7 +104,9 @@ fn check(
         kernel.extend(&mut store, len, &Budget::unlimited().with_threads(threads)).unwrap();
         assert_eq!(store.len(), len);
     }
-    assert_prefix(&store, expected, &format!("{takes:?} by {forced:?} on {set}"));
+    let set = kernel.instruction_set();
+    let Kernel { takes, forced, tuning, .. } = kernel;
+    assert_prefix(&store, expected, &format!("{takes:?} by {forced:?} on {set} with {tuning:?}"));
 }
 
 /// The widest set that the processor has. The others are slow without full optimisation.
@@ -174,10 +195,13 @@ fn a_value_can_outgrow_sixteen_bits() {
 
 #[test]
 fn an_interrupted_run_leaves_exact_values_and_can_go_on() {
-    for (code, forced) in [("0.376", Choice::Sparse), ("0.007", Choice::Dense)] {
+    let games = [("0.376", Choice::Sparse), ("0.007", Choice::Dense)];
+    for ((code, forced), tuning) in games.into_iter().flat_map(|game| tunings().map(|t| (game, t)))
+    {
         let takes = octal(code);
         let expected = plain(&takes, Vec::new(), 6000);
-        let mut kernel = Kernel { forced: Some(forced), ..Kernel::new(takes) };
+        let mut kernel =
+            Kernel { forced: Some(forced), ..Kernel::tuned(takes, Instructions::Auto, tuning) };
         let (mut store, mut stops) = (Store::default(), 0);
         while store.len() < expected.len() {
             let polls = AtomicUsize::new(0);
@@ -195,22 +219,28 @@ fn an_interrupted_run_leaves_exact_values_and_can_go_on() {
 
 #[test]
 fn a_memory_limit_stops_the_run_with_exact_values() {
-    let (takes, mut store) = (octal("0.16"), Store::default());
-    let budget = Budget::unlimited().with_memory(60_000).with_threads(1);
-    let error = Kernel::new(takes.clone()).extend(&mut store, 100_000, &budget).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
-    assert_prefix(&store, &plain(&takes, Vec::new(), store.len()), "0.16");
+    for tuning in tunings() {
+        let (takes, mut store) = (octal("0.16"), Store::default());
+        let budget = Budget::unlimited().with_memory(60_000).with_threads(1);
+        let error = Kernel::tuned(takes.clone(), Instructions::Auto, tuning)
+            .extend(&mut store, 100_000, &budget)
+            .unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+        assert_prefix(&store, &plain(&takes, Vec::new(), store.len()), "0.16");
+    }
 }
 
 #[test]
 fn a_kernel_follows_a_store_that_changed_behind_it() {
     let (takes, budget) = (octal("0.354"), Budget::unlimited());
     let expected = plain(&takes, Vec::new(), 4000);
-    let mut kernel = Kernel::new(takes);
-    for (known, len) in [(0, 2000), (3300, 4000), (900, 3500)] {
-        let mut store = store_of(&expected[..known]);
-        kernel.extend(&mut store, len, &budget).unwrap();
-        assert_prefix(&store, &expected, "0.354");
+    for tuning in tunings() {
+        let mut kernel = Kernel::tuned(takes.clone(), Instructions::Auto, tuning);
+        for (known, len) in [(0, 2000), (3300, 4000), (900, 3500)] {
+            let mut store = store_of(&expected[..known]);
+            kernel.extend(&mut store, len, &budget).unwrap();
+            assert_prefix(&store, &expected, "0.354");
+        }
     }
 }
 
@@ -219,11 +249,15 @@ fn the_best_mask_is_found_with_and_without_the_parity_bit() {
     for (code, mask, parity, rare, last) in
         [("0.354", 0x3f, false, 131, 3227), ("0.106", 0xd, true, 15, 1103)]
     {
-        let (takes, mut store) = (octal(code), Store::default());
-        Kernel::new(takes.clone()).extend(&mut store, 50_000, &Budget::unlimited()).unwrap();
-        let space = sparse_space(&store, &takes);
-        assert_eq!((space.mask, space.parity), (mask, parity));
-        assert_eq!((space.rare, space.last_rare), (rare, Some(last)));
+        for tuning in tunings() {
+            let (takes, mut store) = (octal(code), Store::default());
+            Kernel::tuned(takes.clone(), Instructions::Auto, tuning)
+                .extend(&mut store, 50_000, &Budget::unlimited())
+                .unwrap();
+            let space = sparse_space(&store, &takes);
+            assert_eq!((space.mask, space.parity), (mask, parity));
+            assert_eq!((space.rare, space.last_rare), (rare, Some(last)));
+        }
     }
 }
 

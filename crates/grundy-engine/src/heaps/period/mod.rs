@@ -8,6 +8,7 @@ pub use arithmetic::{prove_with_saltus, saltus_test};
 use grundy_core::number::Nat;
 pub use near::nearest;
 
+use super::code::Code;
 use super::store::{Store, with_cells};
 
 /// The law g(n + length) = g(n) + saltus for all n from `start`.
@@ -59,6 +60,16 @@ pub struct Bounds {
     pub parts: usize,
     /// The least heap from which the test may start: 1, unless an empty heap is like any other.
     pub first: usize,
+}
+
+impl Code {
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.is_finite().then(|| Bounds {
+            take: self.longest_take(),
+            parts: self.parts(),
+            first: 1,
+        })
+    }
 }
 
 /// If g(n + p) = g(n) for e <= n < ke + (k - 1)p + t, then it holds for all n from e.

@@ -20,14 +20,14 @@ use crate::found::Found;
 
 /// What the heaps that a move leaves must satisfy. An empty heap makes no difference.
 #[derive(Clone, Copy)]
-pub enum Goal<'a> {
+pub enum Wanted<'a> {
     /// Their values have this nim sum. The table must cover them.
     Value(&'a Table, &'a Nat),
     /// They pass a test that cannot tell heaps a whole period apart.
     Test(Period, &'a dyn Fn(&[u64]) -> bool),
 }
 
-impl Goal<'_> {
+impl Wanted<'_> {
     /// The options of `heap` under `code` that reach the goal.
     pub fn options(
         self,
@@ -108,11 +108,11 @@ pub fn with_value(
     limit: usize,
     budget: &Budget,
 ) -> Result<Found<Vec<Nat>>> {
-    Goal::Value(table, target).splits(total, parts, limit, budget)
+    Wanted::Value(table, target).splits(total, parts, limit, budget)
 }
 
 struct Splits<'a> {
-    goal: Goal<'a>,
+    goal: Wanted<'a>,
     total: &'a Nat,
     limit: usize,
     budget: &'a Budget,

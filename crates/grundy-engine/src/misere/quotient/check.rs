@@ -93,9 +93,10 @@ impl Check {
         for (size, (options, &element)) in options.iter().zip(&monoid.heaps).enumerate() {
             budget.spend(64 + order + options.len() * (4 + order / 128))?;
             let heap = Heap { size, element, winning: check.winning(monoid, options) };
-            let rest = match options.is_empty() {
-                true => (element != 0).then_some(0),
-                false => heap.winning.least_shared(&check.completions[usize::from(element)]),
+            let rest = if options.is_empty() {
+                (element != 0).then_some(0)
+            } else {
+                heap.winning.least_shared(&check.completions[usize::from(element)])
             };
             let failure =
                 rest.map(|rest| sum_of(monoid.least(rest as Element).into_iter().chain([size])));

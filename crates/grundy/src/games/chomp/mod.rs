@@ -5,9 +5,9 @@ mod lattice;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Convention, Outcome, Result, Value};
+use grundy_core::{Convention, Outcome, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use smallvec::SmallVec;
@@ -167,9 +167,12 @@ impl Ruleset for Chomp {
 
 impl Definition<Bar> for Chomp {
     fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Bar>> {
-        let side = |size: &Nat, word: Text<'_>| match *size > MAX_SIDE as u64 {
-            true => Err(word.error(format!("a bar may have at most {MAX_SIDE} rows and columns"))),
-            false => Ok(size.at_most(MAX_SIDE) as u16),
+        let side = |size: &Nat, word: Text<'_>| {
+            if *size > MAX_SIDE as u64 {
+                Err(word.error(format!("a bar may have at most {MAX_SIDE} rows and columns")))
+            } else {
+                Ok(size.at_most(MAX_SIDE) as u16)
+            }
         };
         if let Some(&word) = words.iter().find(|word| rectangle::is_size(word)) {
             let [rows, columns] = rectangle::read(word)?;

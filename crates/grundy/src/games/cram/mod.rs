@@ -59,11 +59,10 @@ impl Board {
             let cells = &rows * &columns;
             if cells > MAX_CELLS as u64 {
                 let error = too_large(cells.brief());
-                return Err(match rows == 1 || columns == 1 {
-                    true => {
-                        error.with_hint(format!("one row is `dawson-kayles {}`", cells.brief()))
-                    }
-                    false => error,
+                return Err(if rows == 1 || columns == 1 {
+                    error.with_hint(format!("one row is `dawson-kayles {}`", cells.brief()))
+                } else {
+                    error
                 });
             }
             let [rows, columns] = [rows, columns].map(|side| side.at_most(MAX_CELLS));
@@ -109,12 +108,11 @@ impl Board {
     }
 
     fn word(&self) -> String {
-        match self.shape.cells.count_ones() == u32::from(self.rows) * u32::from(self.columns) {
-            true => format!("{}x{}", self.rows, self.columns),
-            false => {
-                let spell = |row: Vec<Mark>| row.into_iter().map(Mark::symbol).collect::<String>();
-                self.marks().map(spell).collect::<Vec<_>>().join("/")
-            }
+        if self.shape.cells.count_ones() == u32::from(self.rows) * u32::from(self.columns) {
+            format!("{}x{}", self.rows, self.columns)
+        } else {
+            let spell = |row: Vec<Mark>| row.into_iter().map(Mark::symbol).collect::<String>();
+            self.marks().map(spell).collect::<Vec<_>>().join("/")
         }
     }
 

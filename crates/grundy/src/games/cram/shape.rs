@@ -272,11 +272,14 @@ impl<W: Word> Grid<W> {
     #[inline(always)]
     fn restride<V: Word>(self, height: usize, width: usize, stride: usize) -> Grid<V> {
         let row = (W::one() << width) - W::one();
-        let lay = |bits: W| match stride == self.stride {
-            true => V::low(bits.into()),
-            false => (0..height).fold(V::zero(), |all, at| {
-                all | V::low((bits >> (at * self.stride) & row).into()) << (at * stride)
-            }),
+        let lay = |bits: W| {
+            if stride == self.stride {
+                V::low(bits.into())
+            } else {
+                (0..height).fold(V::zero(), |all, at| {
+                    all | V::low((bits >> (at * self.stride) & row).into()) << (at * stride)
+                })
+            }
         };
         Grid { cells: lay(self.cells), marked: lay(self.marked), stride }
     }

@@ -4,9 +4,9 @@ mod pairs;
 
 use std::collections::BTreeSet;
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Convention, Result};
+use grundy_core::{Convention, Result, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use pairs::{Pair, Pairs};

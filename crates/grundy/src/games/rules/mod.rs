@@ -1,8 +1,6 @@
 //! Games given by rules of the user's own, such as `n -> n-d for d in divisors(n) if d < n`.
 //!
-//! [`read`] turns the text into a [`Program`], whose plain walk defines the moves. Rules that
-//! [`recognise`] knows become a built-in game. For the others, [`memo`] finds the values, with
-//! [`sweep`] as its fast path, and [`tables`] turns to a graph where play can circle.
+//! The crate `grundy-rules` reads and runs them. Rules that it recognises become a built-in game.
 
 #[cfg(test)]
 mod tests;
@@ -19,13 +17,11 @@ use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::retrograde::Headway;
 use grundy_engine::ruleset::{Moves, Ruleset};
-use grundy_rules::tables::Tables;
-use grundy_rules::{program, read, recognise};
+use grundy_rules::analysis::Known;
+use grundy_rules::backend::{BackendKind, Event, GO_ON};
+use grundy_rules::{LoopForm, Means, Program, Tables};
 use hashbrown::HashSet;
-use program::{Event, GO_ON, Program};
-use pulp::Arch;
-use recognise::Known;
-use words::Part;
+use words::RulePart;
 
 use super::all_but::AllBut;
 use super::grundy::Grundy;
@@ -75,12 +71,13 @@ pub(crate) fn build(
 ) -> Result<(Game, Vec<String>)> {
     let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
     let text = file.as_ref().map_or(Text::new(word.as_str()), |file| file.text());
-    let (program, parameters) = read::program(text, settings)?;
-    let line: Arc<str> = program.line.as_str().into();
+    let program = Program::new(Arc::new(LoopForm::read(text)?), settings)?;
+    let parameters: Vec<String> = program.form().parameter_names().map(str::to_owned).collect();
+    let line: Arc<str> = program.line().into();
     // A file's name would not say which settings apply.
     let is_set = settings.iter().any(|(name, _)| parameters.contains(name));
     let name = if file.is_some() && !is_set { word.as_str().into() } else { line.clone() };
-    let game = match recognise::recognise(&program) {
+    let game = match program.recognise() {
         Some(Known::Subtraction(amounts)) => Game::new(name, Subtract::new(amounts).game()),
         Some(Known::AllBut(exceptions)) => Game::new(name, AllBut::new(exceptions).game()),
         Some(Known::Code(code)) => Game::new(name, TakeAndBreak::new(code).game()),
@@ -109,23 +106,23 @@ impl Custom {
             .numbers()
             .looks()
             .when(arity == 1, Builder::single_heaps)
-            .when(can_win, |game| game.won(Part::Won))
+            .when(can_win, |game| game.won(RulePart::Won))
     }
 
     fn tables<'a>(&self, cache: &'a mut Cache) -> &'a mut Tables {
-        cache.get_or(|| Tables::new(&self.0, Arch::new()))
+        cache.get_or(|| Tables::new(&self.0, BackendKind::default()))
     }
 
     /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
     /// within one copy: its parts as [`Event::Move`] has them, or `None` for `win`.
     fn options(
         &self,
-        part: &Part,
+        part: &RulePart,
         budget: &Budget,
         mut test: impl FnMut(Option<&[i64]>) -> Result<bool>,
-        mut keep: impl FnMut(Vec<Part>) -> Result<()>,
+        mut keep: impl FnMut(Vec<RulePart>) -> Result<()>,
     ) -> Result<()> {
-        let Part::Live(state, copies) = part else { return Ok(()) };
+        let RulePart::Live(state, copies) = part else { return Ok(()) };
         let (mut meter, mut lease, mut bytes) = (budget.meter(), Lease::default(), 0);
         let mut listed = HashSet::new();
         self.0.walk(state, |event| {
@@ -137,14 +134,14 @@ impl Custom {
             if !test(left)? {
                 return GO_ON;
             }
-            let mut option = Vec::from_iter(left.is_none().then_some(Part::Won));
+            let mut option = Vec::from_iter(left.is_none().then_some(RulePart::Won));
             for part in left.unwrap_or_default().chunks(state.len() + 1) {
-                Part::push(&mut option, &part[..state.len()], part[state.len()]);
+                RulePart::push(&mut option, &part[..state.len()], part[state.len()]);
             }
-            Part::push(&mut option, state, copies - 1);
+            RulePart::push(&mut option, state, copies - 1);
             option.sort_unstable();
             if listed.insert(option.clone()) {
-                bytes += 112 + option.len() * (size_of::<Part>() + self.heap_bytes(part));
+                bytes += 112 + option.len() * (size_of::<RulePart>() + self.heap_bytes(part));
                 lease.resize(budget, bytes)?;
                 keep(option)?;
             }
@@ -153,10 +150,11 @@ impl Custom {
     }
 
     fn refuse_misere_wins(&self, convention: Convention) -> Result<()> {
-        match convention == Convention::Misere && self.0.can_win() {
-            true => Err(Error::input("rules with `win` are for normal play only")
-                .with_hint("if a move loses at once, leave that move out of the rules")),
-            false => Ok(()),
+        if convention == Convention::Misere && self.0.can_win() {
+            Err(Error::input("rules with `win` are for normal play only")
+                .with_hint("if a move loses at once, leave that move out of the rules"))
+        } else {
+            Ok(())
         }
     }
 }
@@ -167,32 +165,32 @@ fn times(value: Value, copies: i64) -> Value {
 }
 
 impl Ruleset for Custom {
-    type Position = Part;
+    type Position = RulePart;
 
-    fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()> {
+    fn moves(&self, part: &RulePart, moves: &mut Moves<RulePart>) -> Result<()> {
         let budget = moves.budget().clone();
         self.options(part, &budget, |_| Ok(true), |option| moves.push_sum(option))
     }
 
-    fn heap_bytes(&self, part: &Part) -> usize {
+    fn heap_bytes(&self, part: &RulePart) -> usize {
         match part {
-            Part::Live(state, _) if state.spilled() => 8 * state.len(),
+            RulePart::Live(state, _) if state.spilled() => 8 * state.len(),
             _ => 0,
         }
     }
 }
 
-impl Definition<Part> for Custom {
-    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
+impl Definition<RulePart> for Custom {
+    fn read(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<RulePart>> {
         words::read(&self.0, words, end)
     }
 
-    fn write(&self, parts: &[Part]) -> Vec<String> {
+    fn write(&self, parts: &[RulePart]) -> Vec<String> {
         words::write(parts)
     }
 
-    fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
-        if step.to.contains(&Part::Won) {
+    fn describe(&self, parts: &[RulePart], step: &Step<RulePart>) -> Description {
+        if step.to.contains(&RulePart::Won) {
             let place = if parts.len() > 1 {
                 format!(" in part {}", step.index + 1)
             } else {
@@ -200,7 +198,8 @@ impl Definition<Part> for Custom {
             };
             return Description::new(format!("win at once{place}"));
         }
-        if let (Part::Live(from, 1), [Part::Live(to, 1)]) = (&parts[step.index], &step.to[..])
+        if let (RulePart::Live(from, 1), [RulePart::Live(to, 1)]) =
+            (&parts[step.index], &step.to[..])
             && let ([from], [to]) = (&from[..], &to[..])
             && to < from
         {
@@ -215,16 +214,16 @@ impl Definition<Part> for Custom {
     }
 }
 
-impl Theorem<Part> for Custom {
+impl Theorem<RulePart> for Custom {
     /// In misère play, a lone part of rules that never split needs only a table of outcomes.
     fn decide(
         &self,
-        parts: &[Part],
+        parts: &[RulePart],
         query: Query,
         cx: &mut Context<'_>,
-    ) -> Result<Option<Verdict<Part>>> {
+    ) -> Result<Option<Verdict<RulePart>>> {
         self.refuse_misere_wins(query.convention)?;
-        let ([part @ Part::Live(state, 1)], Convention::Misere, false) =
+        let ([part @ RulePart::Live(state, 1)], Convention::Misere, false) =
             (parts, query.convention, self.0.splits())
         else {
             return Ok(None);
@@ -254,7 +253,7 @@ impl Theorem<Part> for Custom {
 
     fn explain(
         &self,
-        _: &[Part],
+        _: &[RulePart],
         _: Query,
         _: &mut Context<'_>,
         out: &mut Explanation,
@@ -267,24 +266,26 @@ impl Theorem<Part> for Custom {
     }
 }
 
-impl Values<Part> for Custom {
-    fn value(&self, part: &Part, cx: &mut Context<'_>) -> Result<Option<Valued>> {
-        let Part::Live(state, copies) = part else { return Ok(Some((Value::ZERO, Method::Table))) };
-        let (value, method) = self.tables(cx.cache).value(state, cx.budget)?;
-        let method = if method == "table" { Method::Table } else { Method::Retrograde };
+impl Values<RulePart> for Custom {
+    fn value(&self, part: &RulePart, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        let RulePart::Live(state, copies) = part else {
+            return Ok(Some((Value::ZERO, Method::Table)));
+        };
+        let (value, means) = self.tables(cx.cache).value(state, cx.budget)?;
+        let method = if means == Means::Table { Method::Table } else { Method::Retrograde };
         Ok(Some((times(value, *copies), method)))
     }
 
     /// A `win` counts as a move to every value.
     fn moves_to(
         &self,
-        part: &Part,
+        part: &RulePart,
         target: &Value,
         limit: usize,
         cx: &mut Context<'_>,
-    ) -> Result<Option<PartOptions<Part>>> {
+    ) -> Result<Option<PartOptions<RulePart>>> {
         let (tables, mut found) = (self.tables(cx.cache), Found::new(limit));
-        let Part::Live(state, copies) = part else { return Ok(Some(found)) };
+        let RulePart::Live(state, copies) = part else { return Ok(Some(found)) };
         let others = match copies {
             1 => Value::ZERO,
             _ => times(tables.value(state, cx.budget)?.0, copies - 1),
@@ -310,7 +311,12 @@ impl Values<Part> for Custom {
         Ok(Some(found))
     }
 
-    fn explain_value(&self, _: &Part, _: &mut Context<'_>, out: &mut Explanation) -> Result<()> {
+    fn explain_value(
+        &self,
+        _: &RulePart,
+        _: &mut Context<'_>,
+        out: &mut Explanation,
+    ) -> Result<()> {
         if self.0.can_win() {
             out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
         }
@@ -318,24 +324,28 @@ impl Values<Part> for Custom {
     }
 }
 
-impl Cycles<Part> for Custom {
-    fn circles(&self, part: &Part, convention: Convention, cx: &mut Context<'_>) -> Result<bool> {
+impl Cycles<RulePart> for Custom {
+    fn circles(
+        &self,
+        part: &RulePart,
+        convention: Convention,
+        cx: &mut Context<'_>,
+    ) -> Result<bool> {
         self.refuse_misere_wins(convention)?;
-        let Part::Live(state, _) = part else { return Ok(false) };
-        let convention = if self.0.splits() { Convention::Normal } else { convention };
-        Ok(self.tables(cx.cache).cell(state, convention, cx.budget)?.is_none())
+        let RulePart::Live(state, _) = part else { return Ok(false) };
+        self.tables(cx.cache).circles(state, convention, cx.budget)
     }
 
-    fn headway(&self, part: &Part, to: &[Part], cx: &mut Context<'_>) -> Result<Headway> {
-        let Part::Live(state, _) = part else { return Ok(Headway::default()) };
-        let next = if let [Part::Live(next, _)] = to { Some(&next[..]) } else { None };
+    fn headway(&self, part: &RulePart, to: &[RulePart], cx: &mut Context<'_>) -> Result<Headway> {
+        let RulePart::Live(state, _) = part else { return Ok(Headway::default()) };
+        let next = if let [RulePart::Live(next, _)] = to { Some(&next[..]) } else { None };
         self.tables(cx.cache).headway(state, next, cx.budget)
     }
 }
 
 impl SingleHeaps for Custom {
     fn table(&self, instructions: Instructions) -> Table {
-        Table::new(Tables::new(&self.0, arch(instructions)))
+        Table::new(Tables::new(&self.0, BackendKind::Vector(instructions)))
     }
 
     fn quick_sum(&self, heaps: &[u64], cache: &Cache) -> Option<NimSum> {
@@ -345,37 +355,28 @@ impl SingleHeaps for Custom {
     }
 }
 
-impl Numbers<Part> for Custom {
-    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<Part>> {
+impl Numbers<RulePart> for Custom {
+    fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<RulePart>> {
         let word = |number: &Nat| i64::try_from(number.to_u64()?).ok();
         let state = |numbers: &[Nat]| {
             let state = numbers.iter().map(word).collect::<Option<_>>()?;
-            (numbers.len() == self.0.arity()).then_some(Part::Live(state, 1))
+            (numbers.len() == self.0.arity()).then_some(RulePart::Live(state, 1))
         };
         numbers.chunks(self.0.arity()).map(state).collect()
     }
 
-    fn numbers(&self, part: &Part) -> Option<Vec<Nat>> {
+    fn numbers(&self, part: &RulePart) -> Option<Vec<Nat>> {
         const MAX_COPIES: i64 = 1000;
-        let Part::Live(state, copies @ ..=MAX_COPIES) = part else { return None };
+        let RulePart::Live(state, copies @ ..=MAX_COPIES) = part else { return None };
         let numbers = (0..*copies).flat_map(|_| state);
         Some(numbers.map(|number| Nat::new(number.unsigned_abs())).collect())
     }
 }
 
-impl Looks<Part> for Custom {
-    fn look(&self, part: &Part) -> Option<Look> {
-        let Part::Live(state, 1) = part else { return None };
+impl Looks<RulePart> for Custom {
+    fn look(&self, part: &RulePart) -> Option<Look> {
+        let RulePart::Live(state, 1) = part else { return None };
         let [size] = state[..] else { return None };
         Some(Look::heap(&Nat::new(size.unsigned_abs())))
-    }
-}
-
-fn arch(instructions: Instructions) -> Arch {
-    match instructions.resolve() {
-        #[cfg(target_arch = "x86_64")]
-        Instructions::Avx2 => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
-        Instructions::Portable => Arch::Scalar,
-        _ => Arch::new(),
     }
 }

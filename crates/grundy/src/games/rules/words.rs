@@ -1,9 +1,8 @@
 //! The words of a position: `17`, `5,7`, `5x100` for copies, `none` and `won`.
 
-use grundy_core::Result;
-use grundy_core::number::parse;
 use grundy_core::text::Text;
-use grundy_rules::program::{Program, State, spell};
+use grundy_core::{Result, parse};
+use grundy_rules::{Program, State, spell};
 
 /// The word for a position with no parts.
 const NONE: &str = "none";
@@ -13,14 +12,14 @@ const WON: &str = "won";
 const WRITTEN_OUT: i64 = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) enum Part {
+pub(super) enum RulePart {
     /// A state and how many copies of it there are, which is at least 1.
     Live(State, i64),
     /// The last move was a `win`, so the whole game is over.
     Won,
 }
 
-impl Part {
+impl RulePart {
     /// Appends `copies` copies of `state`.
     pub(super) fn push(parts: &mut Vec<Self>, state: &[i64], copies: i64) {
         let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
@@ -28,21 +27,21 @@ impl Part {
     }
 }
 
-pub(super) fn write(parts: &[Part]) -> Vec<String> {
-    let word = |part: &Part| match part {
-        Part::Live(state, 1) => spell(state),
-        Part::Live(state, copies) => format!("{}x{copies}", spell(state)),
-        Part::Won => WON.to_owned(),
+pub(super) fn write(parts: &[RulePart]) -> Vec<String> {
+    let word = |part: &RulePart| match part {
+        RulePart::Live(state, 1) => spell(state),
+        RulePart::Live(state, copies) => format!("{}x{copies}", spell(state)),
+        RulePart::Won => WON.to_owned(),
     };
     if parts.is_empty() { vec![NONE.to_owned()] } else { parts.iter().map(word).collect() }
 }
 
 /// The numbers of a state may also be separate words, as a judge's input has them.
-pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<Part>> {
+pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<RulePart>> {
     let arity = program.arity();
     let advice = match arity {
         1 => "give a number for each part, such as `17` or `3 4 5`".to_owned(),
-        _ => format!("give each part as `{}`, with numbers", program.names.join(",")),
+        _ => format!("give each part as `{}`, with numbers", program.names().join(",")),
     };
     if words.is_empty() {
         return Err(end.error("the position is missing").with_hint(advice));
@@ -53,7 +52,7 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
             continue;
         }
         if state.is_empty() && program.can_win() && word.eq_ignore_ascii_case(WON) {
-            parts.push(Part::Won);
+            parts.push(RulePart::Won);
             continue;
         }
         let repeated = word.split_once("x").filter(|_| program.repeats());
@@ -69,7 +68,7 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
             return Err(word.error(message).with_hint(advice));
         }
         if state.len() == arity {
-            Part::push(&mut parts, &std::mem::take(&mut state), copies.map_or(Ok(1), number)?);
+            RulePart::push(&mut parts, &std::mem::take(&mut state), copies.map_or(Ok(1), number)?);
         }
     }
     match state.len() {

@@ -7,7 +7,7 @@ use grundy_core::{Budget, Result};
 
 /// The values of heaps x and y, for x below `length` and y below `width`.
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct ValueGrid {
     width: usize,
     length: usize,
     values: Vec<u32>,
@@ -36,7 +36,7 @@ impl Set {
     }
 }
 
-impl Grid {
+impl ValueGrid {
     pub(super) fn covers(&self, a: &Nat, b: &Nat) -> bool {
         *a.min(b) < self.width as u64 && *a.max(b) < self.length as u64
     }
@@ -52,9 +52,10 @@ impl Grid {
             let (width, length) = (grow(self.width, y), grow(self.length, x));
             let is_modest = width.saturating_mul(length) / 4 <= (x * y).max(self.values.len());
             *self = Self::default();
-            *self = match is_modest {
-                true => Self::new(width, length, budget)?,
-                false => Self::new(y + 1, x + 1, budget)?,
+            *self = if is_modest {
+                Self::new(width, length, budget)?
+            } else {
+                Self::new(y + 1, x + 1, budget)?
             };
         }
         Ok(self.values[x * self.width + y])

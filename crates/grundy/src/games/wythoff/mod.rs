@@ -5,10 +5,10 @@ mod grid;
 mod pairs;
 mod sieve;
 
-use grid::Grid;
-use grundy_core::number::{Nat, parse};
+use grid::ValueGrid;
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Convention, Result, Value};
+use grundy_core::{Convention, Result, Value, parse};
 use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use pairs::Pairs;
@@ -53,7 +53,7 @@ type Heaps = SmallVec<[Nat; 2]>;
 
 #[derive(Default)]
 struct Tables {
-    grid: Grid,
+    grid: ValueGrid,
     sieve: Option<Sieve>,
 }
 
@@ -111,9 +111,10 @@ impl Wythoff {
                     * (occupied(heaps).count() as f64).exp2();
             }
         };
-        match self.spread == 1 {
-            true => positions * (8.0 + least / 256.0),
-            false => 10.0 * positions * (most + least * size(&self.spread).min(most)),
+        if self.spread == 1 {
+            positions * (8.0 + least / 256.0)
+        } else {
+            10.0 * positions * (most + least * size(&self.spread).min(most))
         }
     }
 }

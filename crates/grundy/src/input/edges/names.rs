@@ -2,9 +2,8 @@
 
 use std::hash::BuildHasher;
 
-use grundy_core::Result;
-use grundy_core::number::parse;
 use grundy_core::text::{Text, nearest};
+use grundy_core::{Result, parse};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// Numbers below this are looked up in an array, which is several times quicker than hashing.

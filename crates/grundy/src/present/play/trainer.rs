@@ -202,9 +202,10 @@ impl Drill {
                 reply.outcome == Outcome::P
             }
         };
-        let explanation = match correct {
-            true => None,
-            false => solver.solve(&self.position, &options.explain(true), budget)?.explanation,
+        let explanation = if correct {
+            None
+        } else {
+            solver.solve(&self.position, &options.explain(true), budget)?.explanation
         };
         let (late, base) = (taken > self.time, 10 * self.level as u64);
         let spare = self.time.saturating_sub(taken).div_duration_f64(self.time);

@@ -191,9 +191,10 @@ impl Plot {
             101..=400 => 20,
             _ => (count.isqrt() * 3 / 2).next_multiple_of(if count > 10_000 { 100 } else { 10 }),
         };
-        let mut tiles = match is_pair {
-            true => Tiles::square(from, count, "losing"),
-            false => Tiles::wrapped(from, width, count, "losing"),
+        let mut tiles = if is_pair {
+            Tiles::square(from, count, "losing")
+        } else {
+            Tiles::wrapped(from, width, count, "losing")
         };
         let mut cell = 0;
         Solver::new().tabulate(game, from, to, convention, budget, |outcome, value| {

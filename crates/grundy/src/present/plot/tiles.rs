@@ -169,9 +169,10 @@ impl Tiles {
         }
         for at in ticks(first, first + rows - 1, ((area.height / 26.0) as u64).min(24)) {
             let down = area.height * ((at - first) as f64 + 0.5) / rows as f64;
-            let (y, heap) = match self.is_square {
-                true => (area.y + area.height - down, at),
-                false => (area.y + down, self.from + at * columns),
+            let (y, heap) = if self.is_square {
+                (area.y + area.height - down, at)
+            } else {
+                (area.y + down, self.from + at * columns)
             };
             canvas.label([area.x - 8.0, y], "end", &grouped(heap));
         }

@@ -13,6 +13,7 @@ use serde_json::json;
 use crate::game::{Game, GameInfo, Position};
 use crate::present::play::board::BoardView;
 use crate::present::play::{Drill, Opponent, Question, Trainer};
+#[cfg(feature = "plots")]
 use crate::present::plot::Plot;
 use crate::query::sequence::Sequence;
 use crate::solve::{Options, Solver};
@@ -20,7 +21,7 @@ use crate::solve::{Options, Solver};
 const MAX_MOVES: u64 = 1000;
 const MAX_VALUES: u64 = 100_000;
 
-/// The names that [`respond`] answers to.
+/// The names that [`respond`] answers to. `plot` needs the feature `plots`.
 pub const ROUTES: &[&str] =
     &["games", "solve", "values", "period", "plot", "board", "move", "reply", "drill", "mark"];
 
@@ -40,6 +41,7 @@ pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
         "solve" => solve,
         "values" => values,
         "period" => period,
+        #[cfg(feature = "plots")]
         "plot" => plot,
         "board" => board,
         "move" => read_move,
@@ -98,6 +100,7 @@ fn period(request: &Request, budget: &Budget) -> Result<String> {
     Ok(answer.to_string())
 }
 
+#[cfg(feature = "plots")]
 fn plot(request: &Request, budget: &Budget) -> Result<String> {
     let (game, (from, to), convention) = (request.game()?, request.range()?, request.convention());
     let plot = if request.wrap && !game.is_grid() && convention == Convention::Normal {

@@ -1,9 +1,10 @@
 //! A request of the web API. Reading a position takes no budget, so what could make that slow or
 //! large is refused here first.
 
-use grundy_core::number::parse;
+use std::hash::{BuildHasher, RandomState};
+
 use grundy_core::text::Text;
-use grundy_core::{Convention, Error, Result};
+use grundy_core::{Convention, Error, Result, parse};
 use serde::Deserialize;
 
 use crate::game::{Game, Position};
@@ -184,7 +185,8 @@ impl Request {
     }
 
     pub(super) fn seed(&self) -> Result<u64> {
-        Ok(self.number("seed", &self.seed, u64::MAX)?.unwrap_or_else(|| fastrand::u64(..)))
+        let fresh = || RandomState::new().hash_one(());
+        Ok(self.number("seed", &self.seed, u64::MAX)?.unwrap_or_else(fresh))
     }
 
     pub(super) fn drill_number(&self) -> Result<usize> {

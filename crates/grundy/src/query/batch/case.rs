@@ -1,7 +1,6 @@
 //! The words of one position of a batch, with their places in the file.
 
-use grundy_core::number::parse;
-use grundy_core::{Error, Span};
+use grundy_core::{Error, Span, parse};
 
 use super::words::{Place, Words};
 

@@ -7,9 +7,9 @@ use std::io::Read;
 use std::time::Duration;
 
 use case::Case;
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
-use grundy_core::{Budget, Convention, Error, Outcome, Result};
+use grundy_core::{Budget, Convention, Error, Outcome, Result, parse};
 use words::{Token, Words};
 
 use crate::game::{Game, Position};
@@ -128,11 +128,10 @@ impl<'a> Batch<'a> {
 
     /// The full answer for the next position.
     pub fn next_answer(&mut self, options: &Options, budget: &Budget) -> Result<Option<Answer>> {
-        match self.advance(budget)? {
-            true => {
-                self.ask(budget, |solver, position, budget| solver.solve(position, options, budget))
-            }
-            false => Ok(None),
+        if self.advance(budget)? {
+            self.ask(budget, |solver, position, budget| solver.solve(position, options, budget))
+        } else {
+            Ok(None)
         }
     }
 
@@ -221,9 +220,10 @@ impl<'a> Batch<'a> {
         while filled < width {
             if self.read_word()? {
                 let numbers = self.words.bytes().split(|&byte| byte == b',');
-                filled += match counts_numbers {
-                    true => numbers.filter(|number| !number.is_empty()).count() as u64,
-                    false => 1,
+                filled += if counts_numbers {
+                    numbers.filter(|number| !number.is_empty()).count() as u64
+                } else {
+                    1
                 };
                 continue;
             }

@@ -207,7 +207,7 @@ fn is_blank(byte: u8) -> bool {
 fn leading_digits(bytes: &[u8]) -> usize {
     let (eights, rest) = bytes.as_chunks::<8>();
     for (index, &eight) in eights.iter().enumerate() {
-        let others = grundy_core::number::parse::non_digits(u64::from_le_bytes(eight));
+        let others = grundy_core::parse::non_digits(u64::from_le_bytes(eight));
         if others != 0 {
             return 8 * index + others.trailing_zeros() as usize / 8;
         }

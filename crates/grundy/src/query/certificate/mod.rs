@@ -36,8 +36,8 @@ pub struct Certificate {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Claim {
-    Period(period::Claim),
-    Quotient(quotient::Claim),
+    Period(period::PeriodClaim),
+    Quotient(quotient::QuotientClaim),
 }
 
 impl Certificate {

@@ -15,7 +15,7 @@ use crate::query::sequence::Sequence;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Claim {
+pub(super) struct PeriodClaim {
     game: String,
     theorem: Theorem,
     period: u64,
@@ -64,7 +64,7 @@ impl Sequence {
                 },
             )?;
         let Evidence { period: law, checksum } = law.evidence(budget)?;
-        Ok(Certificate::new(super::Claim::Period(Claim {
+        Ok(Certificate::new(super::Claim::Period(PeriodClaim {
             game: self.game.stored_name(),
             theorem,
             period: law.length,
@@ -76,7 +76,7 @@ impl Sequence {
     }
 }
 
-impl Claim {
+impl PeriodClaim {
     pub(super) fn verify(&self, budget: &Budget) -> Result<()> {
         let game = game_of(&self.game)?;
         let pattern = game
@@ -159,7 +159,7 @@ impl Claim {
     }
 }
 
-impl fmt::Display for Claim {
+impl fmt::Display for PeriodClaim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { game, period, preperiod, saltus, .. } = self;
         write!(f, "{game} has period {period}")?;

@@ -13,7 +13,7 @@ use crate::game::Game;
 /// Elements are numbers, in the order of the least sum of heaps that has each; 0 is the identity.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Claim {
+pub(super) struct QuotientClaim {
     game: String,
     complete: bool,
     order: usize,
@@ -40,7 +40,7 @@ impl Certificate {
         period: Option<Period>,
         computed_to: u64,
     ) -> Self {
-        Self::new(super::Claim::Quotient(Claim::new(
+        Self::new(super::Claim::Quotient(QuotientClaim::new(
             game.stored_name(),
             monoid,
             period,
@@ -49,7 +49,7 @@ impl Certificate {
     }
 }
 
-impl Claim {
+impl QuotientClaim {
     fn new(game: String, monoid: &Monoid, period: Option<Period>, computed_to: u64) -> Self {
         let numbers = |elements: &[u16]| elements.iter().map(|&x| x.into()).collect();
         let generator =
@@ -119,7 +119,7 @@ impl Claim {
     }
 }
 
-impl fmt::Display for Claim {
+impl fmt::Display for QuotientClaim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} has a misère quotient of order {}", self.game, self.order)?;
         match self.period.zip(self.preperiod) {

@@ -11,8 +11,8 @@ mod spectrum;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::number::{Nat, parse};
-use grundy_core::{Budget, Convention, Error, Result};
+use grundy_core::number::Nat;
+use grundy_core::{Budget, Convention, Error, Result, parse};
 use multisets::Multisets;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -167,9 +167,10 @@ pub fn count(game: &Game, options: &CountOptions, budget: &Budget) -> Result<Cou
     let mut signed = |sizes: &Nat, excess: &BigInt| -> Result<BigInt> {
         budget.check()?;
         let size = Nat::from(excess.magnitude().clone());
-        let count = match options.unordered {
-            true => multisets.signed(sizes, &size)?,
-            false => ring.power(&size, &options.heaps),
+        let count = if options.unordered {
+            multisets.signed(sizes, &size)?
+        } else {
+            ring.power(&size, &options.heaps)
         };
         let count = BigInt::from(BigUint::from(&count));
         Ok(if *excess < BigInt::ZERO && options.heaps.bit(0) { -count } else { count })

@@ -93,12 +93,10 @@ fn remainders_are_those_of_the_exact_counts() {
     for round in 0..120 {
         let name = ["nim", "subtract:1,3,4", "subtract:2..9", "kayles"][round % 4];
         let unordered = rng.bool();
-        let (heaps, to) = match rng.bool() && unordered {
-            true => (rng.u64(..1 << 40), rng.u64(1..60)),
-            false => (
-                rng.u64(..40),
-                1 + (rng.u64(..) >> rng.u8(if name == "nim" { 40..64 } else { 1..64 })),
-            ),
+        let (heaps, to) = if rng.bool() && unordered {
+            (rng.u64(..1 << 40), rng.u64(1..60))
+        } else {
+            (rng.u64(..40), 1 + (rng.u64(..) >> rng.u8(if name == "nim" { 40..64 } else { 1..64 })))
         };
         let convention = CONVENTIONS[usize::from(name != "kayles" && rng.bool())];
         let options =

@@ -5,10 +5,12 @@ mod series;
 mod summary;
 
 use std::fmt;
+#[cfg(feature = "files")]
 use std::path::Path;
 
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Error, ErrorKind, Result};
+#[cfg(feature = "files")]
 use grundy_engine::heaps::checkpoint::Checkpoint;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::store::{widen, with_cells};
@@ -113,6 +115,7 @@ impl Sequence {
     /// Resumes from the file at `path`, creating it if need be, and keeps it current from now on.
     ///
     /// A file that is damaged, belongs to another game or is in use is refused and left untouched.
+    #[cfg(feature = "files")]
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
         let (checkpoint, saved) =
             Checkpoint::open(path.as_ref(), &self.game.stored_name(), budget)?;

@@ -2,9 +2,8 @@
 
 use std::io::Read;
 
-use grundy_core::Result;
-use grundy_core::number::parse;
 use grundy_core::text::Text;
+use grundy_core::{Result, parse};
 
 use crate::game::Game;
 use crate::games::octal;

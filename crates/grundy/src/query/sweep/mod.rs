@@ -1,15 +1,15 @@
 //! The periods of a whole family of games, with a file that a rerun resumes from.
 
 mod family;
+#[cfg(feature = "files")]
 mod file;
 mod record;
 
+#[cfg(feature = "files")]
 use std::path::Path;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+#[cfg(feature = "files")]
 use file::SweepFile;
 use grundy_core::{Budget, Error, Result};
 use hashbrown::{HashMap, HashSet};
@@ -37,6 +37,7 @@ pub struct Sweep {
     /// One for each game that has one, those of the file first, with the place of each by name.
     records: Vec<SweepRecord>,
     places: HashMap<String, usize>,
+    #[cfg(feature = "files")]
     file: Option<SweepFile>,
 }
 
@@ -60,7 +61,14 @@ impl Sweep {
         }
         games.iter().try_for_each(|game| Sequence::new(game).map(drop))?;
         let allowance = Allowance { to, time: Duration::MAX, memory: u64::MAX };
-        Ok(Self { games, allowance, records: Vec::new(), places: HashMap::new(), file: None })
+        Ok(Self {
+            games,
+            allowance,
+            records: Vec::new(),
+            places: HashMap::new(),
+            #[cfg(feature = "files")]
+            file: None,
+        })
     }
 
     /// Limits the time for each game. One that runs out is recorded, and the rest go on.
@@ -80,6 +88,7 @@ impl Sweep {
     /// Takes in the records of the file at `path`, creating it if need be, and appends each new one.
     ///
     /// A torn last line is mended. A file that is otherwise damaged, or in use, is left untouched.
+    #[cfg(feature = "files")]
     pub fn resume(&mut self, path: impl AsRef<Path>) -> Result<()> {
         let (file, records) = SweepFile::open(path.as_ref())?;
         for record in records {
@@ -105,8 +114,13 @@ impl Sweep {
 
     /// Adds a record that another sweep made, as on another machine. A game still has one record.
     pub fn add(&mut self, record: SweepRecord) -> Result<()> {
+        #[cfg_attr(not(feature = "files"), expect(unused_variables))]
         let at = self.keep(record);
-        self.file.as_mut().map_or(Ok(()), |file| file.append(&self.records[at]))
+        #[cfg(feature = "files")]
+        if let Some(file) = &mut self.file {
+            file.append(&self.records[at])?;
+        }
+        Ok(())
     }
 
     fn keep(&mut self, record: SweepRecord) -> usize {
@@ -121,17 +135,51 @@ impl Sweep {
     /// Does the pending games, one a thread. After an error, those that were finished are kept.
     pub fn run(&mut self, budget: &Budget) -> Result<()> {
         let games: Vec<Game> = self.undone().cloned().collect();
+        let (total, mut done) = (self.games.len(), self.games.len() - games.len());
+        match budget.threads().min(games.len()) {
+            #[cfg(feature = "threads")]
+            workers @ 2.. => self.run_on_threads(&games, workers, &mut done, budget)?,
+            _ => self.run_in_turn(&games, &mut done, budget)?,
+        }
+        let unfinished = if done < total { budget.check() } else { Ok(()) };
+        unfinished.map_err(|error| error.with_learnt(format!("{done} of {total} games are done")))
+    }
+
+    fn run_in_turn(&mut self, games: &[Game], done: &mut usize, budget: &Budget) -> Result<()> {
+        let outer = budget.clone();
+        let each = budget.clone().with_cancel(move || outer.check().is_err());
+        for game in games.iter().take_while(|_| each.check().is_ok()) {
+            budget.report("games", *done as u64, Some(self.games.len() as u64));
+            if let Ok(record) = SweepRecord::compute(game, self.allowance, &each) {
+                self.add(record)?;
+                *done += 1;
+            }
+        }
+        budget.report("games", *done as u64, Some(self.games.len() as u64));
+        Ok(())
+    }
+
+    #[cfg(feature = "threads")]
+    fn run_on_threads(
+        &mut self,
+        games: &[Game],
+        workers: usize,
+        done: &mut usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        use std::sync::atomic::Ordering::Relaxed;
+        use std::sync::atomic::{AtomicBool, AtomicUsize};
+        use std::sync::{Arc, mpsc};
+
         let (total, allowance) = (self.games.len(), self.allowance);
-        let workers = budget.threads().min(games.len()).max(1);
         let (next, has_failed) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let (flag, outer) = (has_failed.clone(), budget.clone());
         let each = (budget.clone().with_threads(budget.threads() / workers))
             .with_cancel(move || flag.load(Relaxed) || outer.check().is_err());
-        let mut done = total - games.len();
-        let finished = std::thread::scope(|scope| {
+        std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for sender in vec![sender; workers] {
-                let (games, next, each) = (&games, &next, &each);
+                let (next, each) = (&next, &each);
                 scope.spawn(move || {
                     while let Some(game) = games.get(next.fetch_add(1, Relaxed))
                         && each.check().is_ok()
@@ -142,22 +190,19 @@ impl Sweep {
             }
             let mut finished = Ok(());
             loop {
-                budget.report("games", done as u64, Some(total as u64));
+                budget.report("games", *done as u64, Some(total as u64));
                 match results.recv_timeout(Duration::from_millis(200)) {
                     Err(mpsc::RecvTimeoutError::Disconnected) => return finished,
                     // After a failed write, more lines would follow a torn one.
                     Ok(Ok(record)) if finished.is_ok() => {
                         finished = self.add(record);
-                        done += 1;
+                        *done += 1;
                         has_failed.store(finished.is_err(), Relaxed);
                     }
                     _ => {}
                 }
             }
-        });
-        finished?;
-        let unfinished = if done < total { budget.check() } else { Ok(()) };
-        unfinished.map_err(|error| error.with_learnt(format!("{done} of {total} games are done")))
+        })
     }
 
     /// The records of this sweep's games, in order. The file is left with one line for each game,
@@ -166,6 +211,7 @@ impl Sweep {
         let rank: HashMap<&str, usize> =
             self.games.iter().map(|game| &*game.identity).zip(0..).collect();
         self.records.sort_by_key(|record| rank.get(record.game.as_str()));
+        #[cfg(feature = "files")]
         if let Some(file) = self.file {
             file.replace(&self.records)?;
         }

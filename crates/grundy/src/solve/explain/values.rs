@@ -211,11 +211,8 @@ fn explain_columns(names: &[String], sizes: &[&Nat], is_nim: bool, out: &mut Exp
             .map(|column| column + lead.len())
             .collect(),
     );
-    out.say(match sum.is_zero() {
-        true => "Every column is balanced, so the nim sum (xor) is 0. Any move unbalances a column, and the opponent \
-                 can always balance them all again: the player to move loses.".to_owned(),
-        false => format!("The marked columns are unbalanced, so the nim sum (xor) is {}, not 0: the player to move wins.", abridge(&sum.to_string())),
-    });
+    out.say(if sum.is_zero() { "Every column is balanced, so the nim sum (xor) is 0. Any move unbalances a column, and the opponent \
+    can always balance them all again: the player to move loses.".to_owned() } else { format!("The marked columns are unbalanced, so the nim sum (xor) is {}, not 0: the player to move wins.", abridge(&sum.to_string())) });
 }
 
 fn explain_endgame(noun: &str, large: usize, ones: usize, out: &mut Explanation) {

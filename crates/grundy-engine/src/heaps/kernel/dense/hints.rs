@@ -12,9 +12,6 @@ use crate::heaps::store::Store;
 pub(super) const BLOCK: usize = 2048;
 const WORDS: usize = BLOCK / 64;
 
-/// The most bytes of bitmaps, unless the values are so many that each would be too short to use.
-const MOST_BYTES: usize = if cfg!(test) { 1 << 14 } else { 64 << 20 };
-
 /// A hint is dropped after it has shown nothing new for this many blocks.
 const LIFE: u32 = 4;
 
@@ -147,19 +144,19 @@ pub(super) struct Bitmaps {
 }
 
 impl Bitmaps {
-    fn row(bound: usize, capacity: usize) -> usize {
-        let heaps = capacity.min((8 * MOST_BYTES / bound).max(3 * BLOCK));
+    fn row(bound: usize, capacity: usize, most_bytes: usize) -> usize {
+        let heaps = capacity.min((8 * most_bytes / bound).max(3 * BLOCK));
         // An odd number of cache lines keeps the rows out of each other's cache sets.
         (((heaps + 3 * BLOCK) / 512) | 1) * 8
     }
 
-    pub(super) fn bytes(bound: usize, capacity: usize) -> usize {
-        8 * bound * Self::row(bound, capacity)
+    pub(super) fn bytes(bound: usize, capacity: usize, most_bytes: usize) -> usize {
+        8 * bound * Self::row(bound, capacity, most_bytes)
     }
 
     /// For values below `bound`, on up to `capacity` heaps.
-    pub(super) fn new(values: &Store, bound: usize, capacity: usize) -> Self {
-        let row = Self::row(bound, capacity);
+    pub(super) fn new(values: &Store, bound: usize, capacity: usize, most_bytes: usize) -> Self {
+        let row = Self::row(bound, capacity, most_bytes);
         let mut bitmaps = Self { words: vec![0; bound * row], row, middle: 0, skipped: 0 };
         bitmaps.fill(values);
         bitmaps

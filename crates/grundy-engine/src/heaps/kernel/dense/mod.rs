@@ -14,19 +14,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::budget::Lease;
 use grundy_core::{Budget, Result};
-use rayon::ThreadPool;
-use rayon::prelude::*;
 
 use self::hints::{BLOCK, Bitmaps, Cover, Hint, Shard};
-use self::planes::{Planes, STEP, Search, Split, Sums};
+use self::planes::{PlaneSearch, Planes, STEP, Split, Sums};
 use super::Takes;
-use super::crew::Crew;
 use super::direct::has_option;
+use super::threads::{LazyPool, Pool, try_each};
+use super::tuning::Tuning;
 use super::vector::{Backend, vectorised};
 use crate::heaps::store::Store;
-
-/// Threads join from this heap on.
-const SHARED_FROM: usize = if cfg!(test) { 1 << 10 } else { 1 << 13 };
 
 /// Roughly the cycles that the next heap would take, if the method applies.
 pub(super) fn cost(takes: &Takes, len: usize, largest: u32) -> Option<usize> {
@@ -67,6 +63,7 @@ struct Worker {
 
 #[derive(Default)]
 pub(super) struct Dense {
+    tuning: Tuning,
     tables: Option<Tables>,
     /// One for each thread.
     shards: Vec<Shard>,
@@ -77,6 +74,10 @@ pub(super) struct Dense {
 }
 
 impl Dense {
+    pub(super) fn new(tuning: Tuning) -> Self {
+        Self { tuning, ..Self::default() }
+    }
+
     /// Appends values up to `len`, or until one is too large for this method. None of those in
     /// `values` exceeds `largest`.
     pub(super) fn extend(
@@ -85,11 +86,11 @@ impl Dense {
         values: &mut Store,
         len: usize,
         mut largest: u32,
-        crew: &mut Crew,
+        pool: &mut LazyPool,
         budget: &Budget,
     ) -> Result<()> {
-        let pool = if len >= SHARED_FROM { crew.pool(budget) } else { None };
-        let threads = pool.map_or(1, ThreadPool::current_num_threads);
+        let pool = if len >= self.tuning.dense_threads_from { pool.get(budget) } else { None };
+        let threads = pool.map_or(1, Pool::threads);
         self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         let mut work = || {
             while values.len() < len && largest < 1 << 16 {
@@ -109,7 +110,7 @@ impl Dense {
             Ok(())
         };
         match pool {
-            Some(pool) => pool.install(work),
+            Some(pool) => pool.install(&mut work),
             None => work(),
         }
     }
@@ -132,7 +133,7 @@ impl Dense {
             meter.spend(8)?;
             planes.push(values.get(heap));
         }
-        let bitmaps = Bitmaps::new(values, bound, capacity);
+        let bitmaps = Bitmaps::new(values, bound, capacity, self.tuning.bitmap_bytes);
         self.tables =
             Some(Tables { backend, takes: takes.clone(), bound, capacity, planes, bitmaps });
         Ok(())
@@ -143,7 +144,8 @@ impl Dense {
         let planes = Planes::bytes(Planes::bits_for(bound.ilog2()), capacity);
         let hints = self.shards.iter().map(Shard::bytes).sum::<usize>();
         let covers = self.workers.len() * bound * BLOCK / 8;
-        self.lease.resize(budget, planes + Bitmaps::bytes(bound, capacity) + hints + covers)
+        let bitmaps = Bitmaps::bytes(bound, capacity, self.tuning.bitmap_bytes);
+        self.lease.resize(budget, planes + bitmaps + hints + covers)
     }
 
     /// Tries the hints on the block after `values`.
@@ -161,11 +163,9 @@ impl Dense {
                 shard.adopt(&worker.hints, number, threads, bound);
             }
             shard.cover(backend, bitmaps, start);
+            Ok(())
         };
-        match &mut self.shards[..] {
-            [only] => cover((0, only)),
-            shards => shards.par_iter_mut().enumerate().for_each(cover),
-        }
+        try_each(&mut self.shards, cover)?;
         for worker in &mut self.workers {
             worker.block = None;
             worker.hints.clear();
@@ -186,7 +186,7 @@ impl Dense {
         let Self { tables: Some(tables), shards, block, workers, .. } = self else { return Ok(0) };
         let start = values.len();
         let next = AtomicUsize::new(start);
-        let search = |worker: &mut Worker| {
+        let search = |(_, worker): (usize, &mut Worker)| {
             const SHARE: usize = 4;
             worker.candidates.clear();
             let mut meter = budget.meter();
@@ -194,7 +194,7 @@ impl Dense {
                 let first = next.fetch_add(SHARE, Relaxed);
                 for heap in first..end.min(first + SHARE) {
                     meter.spend(heap / 64)?;
-                    worker.join(block.start, shards, tables.bound);
+                    worker.load_covers(block.start, shards, tables.bound);
                     let candidate = worker.least_missing(tables, values, heap, 0);
                     worker.candidates.push((heap, candidate));
                 }
@@ -204,10 +204,7 @@ impl Dense {
             }
         };
         budget.check()?;
-        match &mut workers[..threads] {
-            [only] => search(only)?,
-            workers => workers.par_iter_mut().try_for_each(search)?,
-        }
+        try_each(&mut workers[..threads], search)?;
         let mut candidates = vec![0; end - start];
         for &(heap, candidate) in workers[..threads].iter().flat_map(|worker| &worker.candidates) {
             candidates[heap - start] = candidate;
@@ -216,7 +213,7 @@ impl Dense {
         for (heap, mut value) in (start..end).zip(candidates) {
             let near = |rest: usize| 1..(rest + 8).saturating_sub(start);
             while has_option(tables.backend, &tables.takes, values, heap, value, near) {
-                workers[0].join(block.start, shards, tables.bound);
+                workers[0].load_covers(block.start, shards, tables.bound);
                 value = workers[0].least_missing(tables, values, heap, value + 1);
             }
             values.push(value, budget)?;
@@ -234,7 +231,7 @@ impl Dense {
 
 impl Worker {
     /// Takes a copy of what the hints have shown for the block from `start` on.
-    fn join(&mut self, start: usize, shards: &[Shard], bound: usize) {
+    fn load_covers(&mut self, start: usize, shards: &[Shard], bound: usize) {
         if self.block != Some(start) {
             (self.block, self.word) = (Some(start), None);
             let cover = |value: usize| shards[value % shards.len()].covers[value / shards.len()];
@@ -247,7 +244,7 @@ impl Worker {
     fn least_missing(&mut self, tables: &Tables, values: &Store, heap: usize, least: u32) -> u32 {
         let Tables { backend, ref takes, bound, ref planes, .. } = *tables;
         let lane = heap - self.block.unwrap_or(heap);
-        let search = Search { backend, takes, planes, heap };
+        let search = PlaneSearch { backend, takes, planes, heap };
         if self.word.replace(lane / 64) != Some(lane / 64) {
             self.column.clear();
             self.column.extend(self.covers.iter().map(|cover| cover.0[lane / 64]));

@@ -97,7 +97,7 @@ impl Planes {
 
 /// The splits of one heap. It may miss those with a part that is not yet in the planes, or among
 /// the last seven that are.
-pub(super) struct Search<'a> {
+pub(super) struct PlaneSearch<'a> {
     pub(super) backend: Backend,
     pub(super) takes: &'a Takes,
     pub(super) planes: &'a Planes,
@@ -105,7 +105,7 @@ pub(super) struct Search<'a> {
     pub(super) heap: usize,
 }
 
-impl Search<'_> {
+impl PlaneSearch<'_> {
     pub(super) fn find(&self, sums: &mut Sums, value: u32) -> Option<Split> {
         vectorised!(self.backend, lanes => match self.planes.bits {
             6 => self.find_in::<_, 6>(lanes, sums, value),

@@ -9,27 +9,22 @@ use std::ops::Range;
 
 use grundy_core::budget::{Lease, Meter};
 use grundy_core::{Budget, Result};
-use rayon::prelude::*;
 
 use self::sieve::Sieve;
 use super::Takes;
-use super::crew::Crew;
+use super::threads::{LazyPool, try_each};
+use super::tuning::Tuning;
 use super::vector::{Backend, vectorised};
 use crate::heaps::store::{Cell, Store, widen, with_cells};
 
-/// Threads join from this heap on.
-const SHARED_FROM: usize = if cfg!(test) { 1 << 8 } else { 1 << 12 };
 /// The remainders that threads list at a time.
 const ROUND: usize = 256;
 
-/// The splits of a remainder that are flagged before the sieve takes over.
-const UNSIEVED: usize = if cfg!(test) { 128 } else { 1536 };
-
 /// Roughly the cycles that the next heap would take.
-pub(super) fn cost(backend: Backend, len: usize, largest: u32) -> usize {
+pub(super) fn cost(backend: Backend, tuning: Tuning, len: usize, largest: u32) -> usize {
     let bound = bound_for(largest);
     let plain = len / 8 * 5;
-    let sieved = |cost| len / 128 * cost + UNSIEVED + 6 * bound;
+    let sieved = |cost| len / 128 * cost + tuning.unsieved + 6 * bound;
     sieve::cost(backend, bound).map_or(plain, sieved).min(plain)
 }
 
@@ -46,6 +41,7 @@ struct Lister<'a> {
     values: &'a Store,
     sieve: Option<&'a Sieve>,
     bound: usize,
+    unsieved: usize,
 }
 
 /// The values of some splits of one remainder.
@@ -61,7 +57,7 @@ struct Row {
 impl Row {
     /// Lists the splits of `rest` whose parts are both among `values`.
     fn list(&mut self, lister: Lister, rest: usize) {
-        let Lister { backend, takes, values, sieve, bound } = lister;
+        let Lister { backend, takes, values, sieve, bound, unsieved } = lister;
         if self.rest.replace(rest) != Some(rest) {
             self.flags.clear();
             self.unlisted = takes.smaller_parts(rest).end;
@@ -69,8 +65,8 @@ impl Row {
         self.flags.resize(bound, 0);
         let parts = (rest + 1).saturating_sub(values.len()).max(1)..self.unlisted;
         self.unlisted = self.unlisted.min(parts.start);
-        let sieve = sieve.filter(|_| parts.len() >= UNSIEVED + 64);
-        let sieved = sieve.map_or(0, |_| (parts.len() - UNSIEVED) / 64 * 64);
+        let sieve = sieve.filter(|_| parts.len() >= unsieved + 64);
+        let sieved = sieve.map_or(0, |_| (parts.len() - unsieved) / 64 * 64);
         let middle = parts.end - sieved;
         with_cells!(values.cells(), cells => {
             flag_sums(halves(cells, rest, parts.start..middle), &mut self.flags);
@@ -83,6 +79,7 @@ impl Row {
 
 #[derive(Default)]
 pub(super) struct Direct {
+    tuning: Tuning,
     /// A power of two above every value.
     bound: usize,
     /// Remainder r has row r modulo their number, a power of two.
@@ -93,6 +90,10 @@ pub(super) struct Direct {
 }
 
 impl Direct {
+    pub(super) fn new(tuning: Tuning) -> Self {
+        Self { tuning, ..Self::default() }
+    }
+
     /// Appends values up to `len`. None of those in `values` exceeds `largest`.
     pub(super) fn extend(
         &mut self,
@@ -100,25 +101,32 @@ impl Direct {
         values: &mut Store,
         len: usize,
         mut largest: u32,
-        crew: &mut Crew,
+        pool: &mut LazyPool,
         budget: &Budget,
     ) -> Result<()> {
-        let shared = values.len() >= SHARED_FROM && !takes.split.is_empty();
-        let pool = if shared && len - values.len() > 8 { crew.pool(budget) } else { None };
+        let Tuning { direct_threads_from, unsieved, .. } = self.tuning;
+        let shared = values.len() >= direct_threads_from && !takes.split.is_empty();
+        let pool = if shared && len - values.len() > 8 { pool.get(budget) } else { None };
         let mut work = || {
             let (mut meter, mut listed) = (budget.meter(), values.len());
             for heap in values.len()..len {
                 self.make_room(takes, largest, if pool.is_some() { ROUND } else { 1 }, budget)?;
                 // A few heaps do not repay a copy of all the values.
-                let long = heap >= 4 * UNSIEVED && (self.sieve.is_some() || len - heap > 8);
+                let long = heap >= 4 * unsieved && (self.sieve.is_some() || len - heap > 8);
                 if long && !takes.split.is_empty() && sieve::cost(backend, self.bound).is_some() {
                     self.sieve.get_or_insert_default().catch_up(values, budget)?;
                 } else {
                     self.sieve = None;
                 }
                 let Self { bound, rows, options, sieve, .. } = self;
-                let lister =
-                    Lister { backend, takes, values, sieve: sieve.as_ref(), bound: *bound };
+                let lister = Lister {
+                    backend,
+                    takes,
+                    values,
+                    sieve: sieve.as_ref(),
+                    bound: *bound,
+                    unsieved,
+                };
                 if pool.is_some() && heap == listed {
                     listed = len.min(heap + ROUND);
                     lister.list_ahead(rows, listed, budget)?;
@@ -130,7 +138,7 @@ impl Direct {
             Ok(())
         };
         match pool {
-            Some(pool) => pool.install(work),
+            Some(pool) => pool.install(&mut work),
             None => work(),
         }
     }
@@ -163,7 +171,7 @@ impl Lister<'_> {
         let Self { takes, values, .. } = self;
         let rests = values.len().saturating_sub(takes.split[0])..end.saturating_sub(takes.split[0]);
         let count = rows.len();
-        rows.par_iter_mut().enumerate().with_max_len(4).try_for_each(|(place, row)| {
+        try_each(rows, |(place, row)| {
             let rest = rests.start + (place.wrapping_sub(rests.start) & (count - 1));
             if rest < rests.end {
                 budget.check()?;

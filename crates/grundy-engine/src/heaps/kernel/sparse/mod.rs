@@ -17,15 +17,16 @@ mod worker;
 use grundy_core::budget::Lease;
 use grundy_core::{Budget, Result};
 
-use self::moves::Moves;
+use self::moves::RareMoves;
 use self::near::Near;
-use self::run::{Outcome, Pace, Run};
+use self::run::{Pace, Run, RunEnd};
 use self::space::Space;
 use self::window::Window;
 use self::worker::Worker;
 use super::Takes;
-use super::crew::Crew;
 use super::mask::Mask;
+use super::threads::LazyPool;
+use super::tuning::Tuning;
 use super::vector::{Backend, LINE};
 use crate::heaps::store::{Store, widen, with_cells};
 
@@ -36,19 +37,16 @@ const BAND: usize = 16;
 /// The indices that one stream of symbols tells apart.
 const GROUP: usize = 128;
 
-/// The most small parts that are searched for a witness without the store.
-const EARLY: usize = if cfg!(test) { 1 << 9 } else { 1 << 16 };
-/// Helpers join a run once this many cycles have passed without a miss.
-const QUIET: usize = if cfg!(test) { 1 << 13 } else { 1 << 19 };
 /// More threads than this find nothing to do, since one of them makes all the guesses.
 const MOST_THREADS: usize = 16;
 
 /// What the threads of a run share and none changes.
 struct Rules {
     backend: Backend,
+    tuning: Tuning,
     takes: Takes,
     space: Space,
-    moves: Moves,
+    moves: RareMoves,
     near: Near,
     /// The bands of indices that marks cover.
     bands: usize,
@@ -114,7 +112,7 @@ impl Forecast {
                 _ => misses += 1,
             }
         }
-        let moves = Moves::estimate(takes, rare);
+        let moves = RareMoves::estimate(takes, rare);
         let mut beyond = sample - misses;
         let costs = in_band.iter().zip(1..).map(|(count, bands)| {
             beyond -= count;
@@ -159,17 +157,28 @@ impl Sparse {
     /// Lists the rare heaps. [`Sparse::tune`] must follow.
     pub(super) fn new(
         backend: Backend,
+        tuning: Tuning,
         takes: &Takes,
         values: &Store,
         mask: Mask,
         budget: &Budget,
     ) -> Result<Self> {
         let space = Space::new(mask);
-        let moves = Moves::new(takes, space);
+        let moves = RareMoves::new(takes, space, tuning.distant);
         let (takes, near, early) =
             (takes.clone(), Near::new(&moves, usize::MAX / BAND), Vec::new());
-        let rules =
-            Rules { backend, takes, space, moves, near, bands: 0, groups: 0, early, cost: 0 };
+        let rules = Rules {
+            backend,
+            tuning,
+            takes,
+            space,
+            moves,
+            near,
+            bands: 0,
+            groups: 0,
+            early,
+            cost: 0,
+        };
         let (workers, lease) = (Vec::new(), Lease::default());
         let mut sparse = Self { rules, mask, rare: 0, last_rare: 0, workers, lease };
         let mut meter = budget.meter();
@@ -212,7 +221,7 @@ impl Sparse {
         }
         (rules.groups, rules.bands, rules.cost) = (groups, bands, forecast.steady);
         let smaller = values.len().saturating_sub(rules.takes.most() + 1) / 2;
-        let early = smaller.min(EARLY) / BLOCK * BLOCK;
+        let early = smaller.min(rules.tuning.early_parts) / BLOCK * BLOCK;
         if early != rules.early.len() {
             let added = (rules.early.len() + 1..=early).rev().map(|heap| values.get(heap) as u16);
             rules.early = added.chain(rules.early.iter().copied()).collect();
@@ -224,7 +233,7 @@ impl Sparse {
         &mut self,
         values: &mut Store,
         len: usize,
-        crew: &mut Crew,
+        pool: &mut LazyPool,
         budget: &Budget,
     ) -> Result<Stop> {
         let most_rare = self.rare + self.rare / 8 + 32;
@@ -232,23 +241,24 @@ impl Sparse {
             budget.check()?;
             let (start, cost) = (values.len(), self.rules.cost);
             let quiet = start - self.last_rare;
-            let worthwhile = quiet.min(len - start).saturating_mul(cost) >= QUIET;
-            let pool = if worthwhile { crew.pool(budget) } else { None };
-            let threads = pool.map_or(1, |pool| pool.current_num_threads().min(MOST_THREADS));
+            let worthwhile =
+                quiet.min(len - start).saturating_mul(cost) >= self.rules.tuning.quiet_cycles;
+            let pool = if worthwhile { pool.get(budget) } else { None };
+            let threads = pool.map_or(1, |pool| pool.threads().min(MOST_THREADS));
             let pace = self.pace(quiet, threads);
             // Stopping when the quiet stretch has doubled lets the pace grow with it.
             let end = len.min(start + quiet.max(4 * BLOCK).next_multiple_of(pace.chunk));
-            self.hire(threads, pace, end, budget)?;
+            self.provide_workers(threads, pace, end, budget)?;
 
             let (leader, helpers) = self.workers[..threads].split_at_mut(1);
             let run = Run::new(&self.rules, pace, values, end);
             let outcome = run.complete(&mut leader[0], pool.map(|pool| (pool, helpers)), budget);
             self.workers.iter_mut().for_each(|worker| worker.window.truncate(values.len()));
             match outcome? {
-                Outcome::Done => {}
-                Outcome::TooLarge => return Ok(Stop::TooLarge),
-                Outcome::Overflowing => return Ok(Stop::Surprised),
-                Outcome::Rare(value) => {
+                RunEnd::Done => {}
+                RunEnd::TooLarge => return Ok(Stop::TooLarge),
+                RunEnd::Overflowing => return Ok(Stop::Surprised),
+                RunEnd::Rare(value) => {
                     values.push(value.into(), budget)?;
                     self.add_rare(values.len() - 1, value);
                     if self.rare > most_rare {
@@ -264,7 +274,7 @@ impl Sparse {
     fn pace(&self, quiet: usize, threads: usize) -> Pace {
         const SHORT: usize = 4 * BLOCK;
         let Rules { moves, bands, cost, .. } = &self.rules;
-        let batch = (QUIET / 2 / cost).min(quiet / 4).next_power_of_two();
+        let batch = (self.rules.tuning.quiet_cycles / 2 / cost).min(quiet / 4).next_power_of_two();
         if threads == 1 {
             let chunk = if quiet >= 2 * SHORT { batch.clamp(SHORT, 4096) } else { BLOCK };
             return Pace { chunk, batch: chunk, backlog: 0, far: None };
@@ -279,7 +289,13 @@ impl Sparse {
     }
 
     /// Provides `threads` workers, and the memory that they need up to heap `end`.
-    fn hire(&mut self, threads: usize, pace: Pace, end: usize, budget: &Budget) -> Result<()> {
+    fn provide_workers(
+        &mut self,
+        threads: usize,
+        pace: Pace,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         let rules = &self.rules;
         let workers = self.workers.len().max(threads);
         let span = rules.reach() + pace.backlog + pace.batch + 2 * pace.chunk;

@@ -12,17 +12,14 @@ use super::{BAND, BLOCK, GROUP};
 use crate::heaps::kernel::Takes;
 use crate::heaps::kernel::vector::{Lanes, Line, repeat};
 
-/// Moves that go back this far read the store instead of a window.
-const DISTANT: usize = if cfg!(test) { 1 << 12 } else { 1 << 20 };
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Move {
+pub(super) struct RareMove {
     distance: u32,
     /// The index within its group, in each byte.
     symbol: u32,
 }
 
-impl Move {
+impl RareMove {
     pub(super) fn new(distance: usize, index: u16) -> Self {
         Self { distance: distance as u32, symbol: repeat((usize::from(index) % GROUP) as u8) }
     }
@@ -33,7 +30,7 @@ const SHARED: usize = BLOCK;
 
 /// Moves by the group of their index, each list in order of distance.
 #[derive(Default)]
-struct Lists(Vec<Vec<Move>>);
+struct Lists(Vec<Vec<RareMove>>);
 
 impl Lists {
     fn add(&mut self, distance: usize, index: u16) {
@@ -41,15 +38,16 @@ impl Lists {
         if group >= self.0.len() {
             self.0.resize(group + 1, Vec::new());
         }
-        let new = Move::new(distance, index);
+        let new = RareMove::new(distance, index);
         if let Err(place) = self.0[group].binary_search(&new) {
             self.0[group].insert(place, new);
         }
     }
 
     /// Empty if no move is left.
-    fn within(&self, distances: &Range<usize>) -> Vec<&[Move]> {
-        let place = |moves: &[Move], end| moves.partition_point(|m| (m.distance as usize) < end);
+    fn within(&self, distances: &Range<usize>) -> Vec<&[RareMove]> {
+        let place =
+            |moves: &[RareMove], end| moves.partition_point(|m| (m.distance as usize) < end);
         let range = |moves| place(moves, distances.start)..place(moves, distances.end);
         let mut lists: Vec<_> = self.0.iter().map(|moves| &moves[range(moves)]).collect();
         while lists.pop_if(|moves| moves.is_empty()).is_some() {}
@@ -68,8 +66,8 @@ impl Lists {
 /// Some of the moves, by the group of their index.
 #[derive(Default)]
 pub(super) struct Selection<'a> {
-    pub(super) single: Vec<&'a [Move]>,
-    shared: Vec<&'a [Move]>,
+    pub(super) single: Vec<&'a [RareMove]>,
+    shared: Vec<&'a [RareMove]>,
     delays: &'a [usize],
 }
 
@@ -80,7 +78,9 @@ impl Selection<'_> {
 }
 
 #[derive(Default)]
-pub(super) struct Moves {
+pub(super) struct RareMoves {
+    /// Moves that go back this far read the store instead of a window.
+    distant_from: usize,
     single: Lists,
     /// Splits that take the least amount, and stand for those that take more: what they give one
     /// heap, the others give the heaps `delays` further on.
@@ -92,10 +92,10 @@ pub(super) struct Moves {
     pub(super) extras: Vec<(usize, u16)>,
 }
 
-impl Moves {
+impl RareMoves {
     /// The moves that need no rare heap.
-    pub(super) fn new(takes: &Takes, space: Space) -> Self {
-        let mut moves = Self { delays: delays(takes), ..Self::default() };
+    pub(super) fn new(takes: &Takes, space: Space, distant_from: usize) -> Self {
+        let mut moves = Self { delays: delays(takes), distant_from, ..Self::default() };
         for &amount in takes.shrink.iter().filter(|&&amount| !space.flips(amount)) {
             moves.add(amount, 0);
         }
@@ -107,7 +107,7 @@ impl Moves {
     /// Adds the moves that leave this rare heap.
     pub(super) fn add_rare(&mut self, takes: &Takes, space: Space, heap: usize, value: u16) {
         let index = space.index(value);
-        if !self.delays.is_empty() && heap >= SHARED && heap + takes.most() < DISTANT {
+        if !self.delays.is_empty() && heap >= SHARED && heap + takes.most() < self.distant_from {
             self.shared.add(heap + takes.split[0], index);
         } else {
             takes.split.iter().for_each(|amount| self.add(heap + amount, index));
@@ -118,7 +118,7 @@ impl Moves {
     }
 
     fn add(&mut self, distance: usize, index: u16) {
-        if distance < DISTANT {
+        if distance < self.distant_from {
             self.single.add(distance, index);
         } else {
             self.distant.push((distance, index));
@@ -221,7 +221,7 @@ fn mark<L: Lanes>(
     lanes: L,
     window: &Window,
     position: usize,
-    moves: &[&[Move]],
+    moves: &[&[RareMove]],
     marks: &mut [Line],
 ) {
     for (pass, marks) in marks.chunks_mut(L::ACCUMULATORS).enumerate() {
@@ -248,7 +248,7 @@ fn mark<L: Lanes>(
 struct Source<'a> {
     stream: &'a [u8],
     position: usize,
-    moves: &'a [Move],
+    moves: &'a [RareMove],
     /// The symbol that the first mark stands for.
     first: u8,
 }
@@ -286,7 +286,7 @@ impl Source<'_> {
         &self,
         lanes: L,
         stream: &[u8],
-        next: &Move,
+        next: &RareMove,
         seen: &mut [[L::Vector; 2]; BANDS],
     ) {
         let parts = lanes.load(stream, stream.len() - L::WIDTH - next.distance as usize);

@@ -4,7 +4,7 @@ use std::ops::{BitAndAssign, Not, Shl};
 
 use bytemuck::Pod;
 
-use super::moves::Moves;
+use super::moves::RareMoves;
 use super::{BAND, BLOCK};
 use crate::heaps::kernel::vector::{Lanes, Line};
 
@@ -153,7 +153,7 @@ pub(super) struct Near {
 }
 
 impl Near {
-    pub(super) fn new(all: &Moves, bands: usize) -> Self {
+    pub(super) fn new(all: &RareMoves, bands: usize) -> Self {
         let mut moves = Vec::new();
         all.for_each_below(BLOCK, |distance, index| moves.push((distance, index)));
         moves.sort_unstable();

@@ -17,11 +17,12 @@ use super::witness::Miss;
 use super::worker::Worker;
 use super::{BLOCK, Rules};
 use crate::heaps::kernel::direct::has_option;
+use crate::heaps::kernel::threads::Pool;
 use crate::heaps::kernel::vector::{Line, vectorised};
 use crate::heaps::store::{Cell, Store, with_cells};
 
 /// How often an idle thread offers its core to others before it gives up waiting.
-const PATIENCE: usize = 200;
+const SPINS: usize = 200;
 
 /// The sizes of a run's jobs, in heaps.
 #[derive(Clone, Copy)]
@@ -37,7 +38,7 @@ pub(super) struct Pace {
 }
 
 /// Why a run ended.
-pub(super) enum Outcome {
+pub(super) enum RunEnd {
     /// It came to the end that it was given.
     Done,
     /// The next heap is rare.
@@ -81,14 +82,14 @@ pub(super) struct Run<'a> {
     wake: Condvar,
 }
 
-/// Lets the helpers go, however the guessing ends.
-struct Closer<'a, 'b>(&'a Run<'b>);
+/// Tells the helpers that the guessing is over, even after a panic.
+struct CloseOnDrop<'a, 'b>(&'a Run<'b>);
 
-impl Drop for Closer<'_, '_> {
+impl Drop for CloseOnDrop<'_, '_> {
     fn drop(&mut self) {
         let mut state = self.0.lock();
         state.closed = true;
-        self.0.announce(&state);
+        self.0.notify(&state);
     }
 }
 
@@ -122,11 +123,11 @@ impl<'a> Run<'a> {
     pub(super) fn complete(
         self,
         leader: &mut Worker,
-        helpers: Option<(&rayon::ThreadPool, &mut [Worker])>,
+        helpers: Option<(&Pool, &mut [Worker])>,
         budget: &Budget,
-    ) -> Result<Outcome> {
+    ) -> Result<RunEnd> {
         let mut lead = || {
-            let closer = Closer(&self);
+            let closer = CloseOnDrop(&self);
             let outcome = self.guess(leader, budget);
             drop(closer);
             self.help(leader);
@@ -134,22 +135,17 @@ impl<'a> Run<'a> {
         };
         let outcome = match helpers {
             None => lead(),
-            Some((pool, helpers)) => pool.in_place_scope(|scope| {
-                for helper in helpers {
-                    scope.spawn(|_| self.help(helper));
-                }
-                lead()
-            }),
+            Some((pool, helpers)) => pool.with_helpers(helpers, |helper| self.help(helper), lead),
         };
         let state = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         let Some(miss) = state.miss else { return outcome };
         state.values.truncate(miss.heap);
-        outcome.map(|_| Outcome::Rare(miss.value))
+        outcome.map(|_| RunEnd::Rare(miss.value))
     }
 
     /// The lock is held for a microsecond or so, far less than it takes to sleep and be woken.
     fn lock(&self) -> MutexGuard<'_, State<'a>> {
-        for _ in 0..PATIENCE {
+        for _ in 0..SPINS {
             if let Ok(state) = self.state.try_lock() {
                 return state;
             }
@@ -158,7 +154,7 @@ impl<'a> Run<'a> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn announce(&self, state: &State) {
+    fn notify(&self, state: &State) {
         self.changes.fetch_add(1, Relaxed);
         if state.sleepers > 0 {
             self.wake.notify_all();
@@ -166,10 +162,10 @@ impl<'a> Run<'a> {
     }
 
     /// Unlocks for a short while, and says whether anything changed.
-    fn linger(&self, state: MutexGuard<State>) -> (MutexGuard<'_, State<'a>>, bool) {
+    fn wait_briefly(&self, state: MutexGuard<State>) -> (MutexGuard<'_, State<'a>>, bool) {
         let seen = self.changes.load(Relaxed);
         drop(state);
-        for _ in 0..PATIENCE {
+        for _ in 0..SPINS {
             if self.changes.load(Relaxed) != seen {
                 break;
             }
@@ -190,7 +186,7 @@ impl<'a> Run<'a> {
                 return;
             } else {
                 let changed;
-                (state, changed) = self.linger(state);
+                (state, changed) = self.wait_briefly(state);
                 if !changed {
                     state.sleepers += 1;
                     state = self.wake.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -263,7 +259,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn guess(&self, worker: &mut Worker, budget: &Budget) -> Result<Outcome> {
+    fn guess(&self, worker: &mut Worker, budget: &Budget) -> Result<RunEnd> {
         let (rules, Pace { chunk, far, .. }) = (self.rules, self.pace);
         let all_moves = rules.moves.within(0..usize::MAX);
         let near_moves = far.map_or_else(Selection::default, |far| rules.moves.within(0..far));
@@ -295,15 +291,15 @@ impl<'a> Run<'a> {
             let next = start + fitting;
             worker.window.truncate(next);
             if fitting < len {
-                return Ok(Outcome::TooLarge);
+                return Ok(RunEnd::TooLarge);
             } else if next == self.end {
-                return Ok(Outcome::Done);
+                return Ok(RunEnd::Done);
             } else if worker.overflows > 16 + (next - first) / 128 {
-                return Ok(Outcome::Overflowing);
+                return Ok(RunEnd::Overflowing);
             }
             let claimed = state.unmarked > next;
             state.unmarked = state.unmarked.max(next + chunk);
-            self.announce(&state);
+            self.notify(&state);
             while next - state.unchecked > self.pace.backlog
                 && let Some(job) = self.next_check(&state)
             {
@@ -314,7 +310,7 @@ impl<'a> Run<'a> {
                 (state, premarked) = self.collect_marks(worker, state, &mut marks);
             }
             if state.miss.is_some() {
-                return Ok(Outcome::Done);
+                return Ok(RunEnd::Done);
             }
         }
     }
@@ -338,7 +334,7 @@ impl<'a> Run<'a> {
                 continue;
             }
             let changed;
-            (state, changed) = self.linger(state);
+            (state, changed) = self.wait_briefly(state);
             if !changed {
                 return (state, false);
             }

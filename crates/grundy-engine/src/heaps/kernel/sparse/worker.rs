@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::moves::{Marker, Move, Selection};
+use super::moves::{Marker, RareMove, Selection};
 use super::near::Free;
 use super::window::Window;
 use super::witness::{Miss, Witnesses};
@@ -60,7 +60,7 @@ impl Worker {
             let behind = distance.saturating_sub(start);
             let from = start as isize - distance as isize;
             self.distant.fetch(values, from, end - distance);
-            let only = [Move::new(behind, index)];
+            let only = [RareMove::new(behind, index)];
             let mut moves = Selection::default();
             moves.single.resize(usize::from(index) / GROUP, &[]);
             moves.single.push(&only);

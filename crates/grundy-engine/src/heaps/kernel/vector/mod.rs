@@ -10,7 +10,7 @@ mod x86;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(super) use self::portable::Portable;
+pub(super) use self::portable::{HAS_SHUFFLE, Portable};
 use super::Instructions;
 
 /// The bytes in a [`Line`], and so in the widest vector.
@@ -117,6 +117,18 @@ pub(super) enum Backend {
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
     Portable,
+    /// The portable path that this target does not take, such as that of ARM on x86.
+    #[cfg(test)]
+    OtherPortable,
+}
+
+impl Instructions {
+    /// The set that this choice comes to on this processor. It is never `Auto`.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn resolve(self) -> Self {
+        Backend::new(self).instructions()
+    }
 }
 
 impl Backend {
@@ -140,6 +152,8 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => Instructions::Avx2,
             Self::Portable => Instructions::Portable,
+            #[cfg(test)]
+            Self::OtherPortable => Instructions::Portable,
         }
     }
 }
@@ -176,7 +190,16 @@ macro_rules! vectorised {
                 ))
             }
             $crate::heaps::kernel::vector::Backend::Portable => {
-                let $lanes = $crate::heaps::kernel::vector::Portable;
+                let $lanes = $crate::heaps::kernel::vector::Portable::<
+                    { $crate::heaps::kernel::vector::HAS_SHUFFLE },
+                >;
+                $body
+            }
+            #[cfg(test)]
+            $crate::heaps::kernel::vector::Backend::OtherPortable => {
+                let $lanes = $crate::heaps::kernel::vector::Portable::<
+                    { !$crate::heaps::kernel::vector::HAS_SHUFFLE },
+                >;
                 $body
             }
         }

@@ -6,18 +6,16 @@ use wide::{u8x16, u16x8, u64x2};
 use super::{Lanes, one_hot_by_lookup};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
+pub(crate) struct Portable<const SHUFFLES: bool>;
 
-impl Lanes for Portable {
+/// Whether the target shuffles bytes in one instruction.
+pub(crate) const HAS_SHUFFLE: bool =
+    cfg!(any(target_arch = "aarch64", target_feature = "ssse3", target_feature = "simd128"));
+
+impl<const SHUFFLES: bool> Lanes for Portable<SHUFFLES> {
     type Vector = u8x16;
     const ACCUMULATORS: usize = 8;
-    // Tests take the path that ARM takes, on any processor.
-    const SHUFFLES: bool = cfg!(any(
-        test,
-        target_arch = "aarch64",
-        target_feature = "ssse3",
-        target_feature = "simd128"
-    ));
+    const SHUFFLES: bool = SHUFFLES;
 
     #[inline(always)]
     fn table(self, bytes: u128) -> u8x16 {
@@ -114,7 +112,7 @@ mod tests {
         for byte in 0..=u8::MAX {
             let expected = if byte < 0x80 { 1u16 << (byte & 15) } else { 0 };
             let expected = expected.to_le_bytes().map(u8x16::splat);
-            assert_eq!(one_hot_by_lookup(Portable, u8x16::splat(byte)), expected);
+            assert_eq!(one_hot_by_lookup(Portable::<true>, u8x16::splat(byte)), expected);
             assert_eq!(one_hot_by_comparison(u8x16::splat(byte)), expected);
         }
     }

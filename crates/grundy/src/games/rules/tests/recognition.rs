@@ -5,7 +5,7 @@ use super::*;
 /// Asserts that rules that are recognised have the plain values and misère outcomes.
 fn is_soundly_recognised(text: &str) -> bool {
     let program = program(text);
-    if recognise::recognise(&program).is_none() {
+    if program.recognise().is_none() {
         return false;
     }
     let (game, budget) = (text.parse::<Game>().unwrap(), Budget::unlimited());

@@ -4,10 +4,10 @@
 mod read;
 mod resolve;
 
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::{Text, abridge};
-use grundy_core::{Budget, Error, Result};
-use read::{Take, Takes, separates, spelling};
+use grundy_core::{Budget, Error, Result, parse};
+use read::{Take, TypedTakes, separates, spelling};
 
 use super::legal::Steps;
 use crate::game::{Move, Part, Position, Step, Term};
@@ -111,7 +111,7 @@ impl Position {
     }
 
     /// The moves among `steps` that take just the amount typed, and leave several pieces.
-    fn ways<'a>(&self, typed: &Takes<'_>, steps: &'a [Listed]) -> Vec<&'a Listed> {
+    fn ways<'a>(&self, typed: &TypedTakes<'_>, steps: &'a [Listed]) -> Vec<&'a Listed> {
         let [Take { heap, amount, .. }] = &typed.takes[..] else { return Vec::new() };
         let fits = |step: &&Listed| {
             step.0 == typed.term
@@ -125,7 +125,7 @@ impl Position {
     fn refusal(
         &self,
         typed: Text<'_>,
-        takes: Option<&Takes<'_>>,
+        takes: Option<&TypedTakes<'_>>,
         steps: &[Listed],
         complete: bool,
     ) -> Error {
@@ -145,7 +145,7 @@ impl Position {
     /// The reason, and the moves that come nearest.
     fn refuse_takes<'a>(
         &self,
-        typed: &Takes<'_>,
+        typed: &TypedTakes<'_>,
         steps: &'a [Listed],
     ) -> (String, Vec<&'a Listed>) {
         let (Take { heap, amount, .. }, ways) = (&typed.takes[0], self.ways(typed, steps));

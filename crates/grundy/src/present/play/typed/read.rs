@@ -1,12 +1,12 @@
 //! What the words of a move say, whether or not the move is legal.
 
-use grundy_core::Result;
-use grundy_core::number::{Nat, parse};
+use grundy_core::number::Nat;
 use grundy_core::text::{Text, abridge};
+use grundy_core::{Result, parse};
 
 use crate::game::{Position, Term};
 /// What `heap:amount` says, in numbers.
-pub(super) struct Takes<'a> {
+pub(super) struct TypedTakes<'a> {
     pub(super) term: usize,
     pub(super) takes: Vec<Take<'a>>,
     /// The pieces in brackets.
@@ -22,7 +22,7 @@ pub(super) struct Take<'a> {
 
 impl Position {
     /// Reads `1:2`, `1:2,3:2`, `1:2(1,4)` or in a sum `2:1:3`; `None` if it is nothing of the kind.
-    pub(super) fn read_takes<'a>(&self, typed: Text<'a>) -> Result<Option<Takes<'a>>> {
+    pub(super) fn read_takes<'a>(&self, typed: Text<'a>) -> Result<Option<TypedTakes<'a>>> {
         let Some((first, rest)) = typed.split_once(":") else { return Ok(None) };
         let number = |word: Text<'_>| parse::plain(word.trim().as_bytes()).map(|n| n as usize);
         let Some(first_number) = number(first) else { return Ok(None) };
@@ -68,7 +68,7 @@ impl Position {
             }
             takes.push(Take { heap: index, amount: taken, words: word });
         }
-        Ok((!takes.is_empty()).then_some(Takes { term, takes, pieces }))
+        Ok((!takes.is_empty()).then_some(TypedTakes { term, takes, pieces }))
     }
 
     /// The terms of a position of the same games. Any later game's name may be left out.

@@ -5,7 +5,7 @@ use grundy_core::text::Text;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 use hashbrown::HashMap;
 
-use super::read::{Take, Takes};
+use super::read::{Take, TypedTakes};
 use crate::game::{Part, Position, Step, Term, tuple};
 use crate::present::play::legal::options;
 use crate::solve::Options;
@@ -14,7 +14,7 @@ use crate::solve::Options;
 pub(super) type Resolved = Option<(usize, Step<Part>)>;
 
 impl Position {
-    pub(super) fn by_takes(&self, typed: &Takes<'_>, budget: &Budget) -> Result<Resolved> {
+    pub(super) fn by_takes(&self, typed: &TypedTakes<'_>, budget: &Budget) -> Result<Resolved> {
         let term @ Term { game, parts } = &self.terms[typed.term];
         let sizes = term.heaps_shown().unwrap_or_default();
         // Either each part is one heap, or one part has them all.
@@ -79,7 +79,7 @@ impl Position {
             .and_then(|from| tuple::takes(&from, sizes));
         let Some(takes) = takes.filter(|takes| !takes.is_empty()) else { return Ok(None) };
         let takes = takes.into_iter().map(|(heap, amount)| Take { heap, amount, words }).collect();
-        let found = self.by_takes(&Takes { term: 0, takes, pieces: None }, budget)?;
+        let found = self.by_takes(&TypedTakes { term: 0, takes, pieces: None }, budget)?;
         Ok(found.filter(|(_, step)| term.heaps_of(&step.to).as_deref() == Some(sizes)))
     }
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::expr::{Binary, Comparison, Fault, Function, Integer};
 
-use crate::lanes::{Active, Lanes, Machine, vectorised};
+use super::lanes::{Active, Lanes, Machine, WIDTH, vectorised};
 
 /// Integers below this in size are divided, and their roots taken, in floating point.
 const EXACT: i64 = 1 << 50;
@@ -61,13 +61,13 @@ fn line(operator: Binary, a: (i64, i64), b: (i64, i64)) -> Option<Lanes> {
         _ => return None,
     };
     // A line with no overflow in its last lane has none in any.
-    step.checked_mul(super::lanes::WIDTH as i64)?.checked_add(first)?;
+    step.checked_mul(WIDTH as i64)?.checked_add(first)?;
     Some(if step == 0 { Lanes::Same(first) } else { Lanes::Line { first, step } })
 }
 
 impl Machine {
     #[inline]
-    pub(crate) fn binary(&mut self, operator: Binary, a: Lanes, b: Lanes, active: Active) -> Lanes {
+    pub(super) fn binary(&mut self, operator: Binary, a: Lanes, b: Lanes, active: Active) -> Lanes {
         if let (Lanes::Same(a), Lanes::Same(b)) = (a, b) {
             return i64::binary(operator, a, b).map_or_else(|_| self.spoil(active), Lanes::Same);
         }
@@ -118,11 +118,10 @@ impl Machine {
     fn division(&mut self, quotient: bool, a: Lanes, b: Lanes, active: Active) -> Option<Lanes> {
         let (x, y) = (a.bounds(active), b.bounds(active));
         if y.0 == y.1 && y.0.count_ones() == 1 {
-            return match quotient {
-                true => {
-                    self.unchecked(Binary::ShiftRight, a, Lanes::Same(y.0.ilog2().into()), active)
-                }
-                false => self.unchecked(Binary::And, a, Lanes::Same(y.0 - 1), active),
+            return if quotient {
+                self.unchecked(Binary::ShiftRight, a, Lanes::Same(y.0.ilog2().into()), active)
+            } else {
+                self.unchecked(Binary::And, a, Lanes::Same(y.0 - 1), active)
             };
         }
         if x.0 <= -EXACT || x.1 >= EXACT || y.1 >= EXACT {
@@ -137,9 +136,10 @@ impl Machine {
             let over = move |a: i64| (u64::from(a as u32) * u64::from(factor)) >> (shift & 63);
             let times =
                 move |quotient: u64| (u64::from(quotient as u32) * u64::from(divisor)) as i64;
-            return Some(match quotient {
-                true => self.map(a, active, bounds, move |a| over(a) as i64),
-                false => self.map(a, active, bounds, move |a| a.wrapping_sub(times(over(a)))),
+            return Some(if quotient {
+                self.map(a, active, bounds, move |a| over(a) as i64)
+            } else {
+                self.map(a, active, bounds, move |a| a.wrapping_sub(times(over(a))))
             });
         }
         let (divisor, inverse) = (float(y.0), 1.0 / float(y.0));
@@ -153,7 +153,7 @@ impl Machine {
     }
 
     #[inline]
-    pub(crate) fn compare(
+    pub(super) fn compare(
         &mut self,
         test: Comparison,
         a: Lanes,
@@ -177,7 +177,7 @@ impl Machine {
         }
     }
 
-    pub(crate) fn call(&mut self, function: Function, a: Lanes, b: Lanes, active: Active) -> Lanes {
+    pub(super) fn call(&mut self, function: Function, a: Lanes, b: Lanes, active: Active) -> Lanes {
         let (x, y) = (a.bounds(active), b.bounds(active));
         if (x.0, y.0) == (x.1, y.1) {
             return i64::call(function, x.0, y.0).map_or_else(|_| self.spoil(active), Lanes::Same);

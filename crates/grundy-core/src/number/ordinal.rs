@@ -1,17 +1,10 @@
 //! Ordinals in Cantor normal form: the heaps and values of transfinite Nim.
 
-mod read;
-
 use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
 use std::sync::Arc;
 
-pub use read::{is_ordinal, ordinal};
-
 use super::Nat;
-use crate::Error;
-use crate::text::Text;
 
 /// An ordinal built from naturals, `w`, the epsilon numbers `e0`, `e1`, ... and the initial
 /// ordinals `w1`, `w2`, ... It prints in Cantor normal form.
@@ -96,6 +89,42 @@ impl Ordinal {
         Self::term(Self::default().into(), number)
     }
 
+    /// `w` to the power `exponent`.
+    pub(crate) fn omega_to(exponent: Self) -> Self {
+        Self::term(exponent.into(), Nat::ONE)
+    }
+
+    pub(crate) fn epsilon(index: Nat) -> Self {
+        Self::term(Exponent::Atom(Atom::Epsilon(index)), Nat::ONE)
+    }
+
+    /// The initial ordinal with an `index` of 1 or more.
+    pub(crate) fn initial(index: Nat) -> Self {
+        Self::term(Exponent::Atom(Atom::Initial(index)), Nat::ONE)
+    }
+
+    /// This ordinal added to itself `count` times, in which all but the first term are absorbed.
+    pub(crate) fn times(&self, count: &Nat) -> Self {
+        let mut terms = if count.is_zero() { Vec::new() } else { self.0.to_vec() };
+        if let Some(first) = terms.first_mut() {
+            first.coefficient = &first.coefficient * count;
+        }
+        Self(terms.into())
+    }
+
+    /// Ordinal addition, in which a term absorbs the smaller ones before it.
+    pub(crate) fn sum(addends: &[Self]) -> Self {
+        let mut terms: Vec<Term> = Vec::new();
+        for term in addends.iter().flat_map(|addend| addend.0.iter()) {
+            terms.truncate(terms.partition_point(|left| left.exponent >= term.exponent));
+            match terms.last_mut().filter(|left| left.exponent == term.exponent) {
+                Some(left) => left.coefficient += &term.coefficient,
+                None => terms.push(term.clone()),
+            }
+        }
+        Self(terms.into())
+    }
+
     /// This ordinal as a natural number, if it is finite.
     #[doc(hidden)]
     pub fn finite(&self) -> Option<Nat> {
@@ -166,14 +195,6 @@ impl fmt::Display for Ordinal {
 impl fmt::Debug for Ordinal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Ordinal({self})")
-    }
-}
-
-impl FromStr for Ordinal {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        ordinal(Text::new(text))
     }
 }
 

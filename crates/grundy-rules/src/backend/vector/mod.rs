@@ -7,19 +7,30 @@
 //!
 //! A lane is spoilt, and its state left unknown, if it meets a fault or an unknown option.
 
+mod lanes;
+mod operations;
+mod sets;
+mod tally;
+#[cfg(test)]
+mod tests;
+
 use std::ops::{ControlFlow, Range};
 
 use grundy_core::budget::Meter;
 use grundy_core::expr::{Binary, Expr};
 use grundy_core::{Budget, Convention, Result};
+use grundy_engine::heaps::kernel::Instructions;
 use pulp::Arch;
 use smallvec::SmallVec;
 
-use crate::grid::{self, Grid, UNKNOWN};
-use crate::lanes::{Active, Lanes, Machine, WIDTH};
-use crate::program::{Clause, Flow, GO_ON, Program, STOP, Sequence, Step, Target};
-use crate::sequences::Source;
-use crate::tally::Tally;
+use self::lanes::{Active, Lanes, Machine, WIDTH};
+use self::tally::Tally;
+use super::Backend;
+use super::grid::{self, Grid, UNKNOWN};
+use super::walker::{Flow, GO_ON, STOP};
+use crate::analysis::is_straight;
+use crate::form::{Clause, Items, NamedSequence, Qualifier, Target};
+use crate::program::Program;
 
 /// If the grid's rows are shorter than this, a block runs across several.
 const NARROW: usize = 24;
@@ -27,7 +38,7 @@ const NARROW: usize = 24;
 /// The cell of each part that a move leaves.
 type Indices = SmallVec<[Lanes; 4]>;
 
-pub(crate) struct Sweep {
+pub(super) struct Vector {
     convention: Convention,
     machine: Box<Machine>,
     tally: Box<Tally>,
@@ -35,23 +46,21 @@ pub(crate) struct Sweep {
     width: usize,
 }
 
-impl Sweep {
-    pub(crate) fn new(program: &Program, convention: Convention, arch: Arch) -> Self {
+impl Vector {
+    pub(super) fn new(program: &Program, convention: Convention, set: Instructions) -> Self {
+        let arch = arch(set);
         let (machine, tally) = (Box::new(Machine::new(arch)), Box::new(Tally::new(arch)));
         // A wide block spreads the cost of evaluating conditions, but has more rows that wait.
-        let is_filtered =
-            |clause: &Clause| matches!(clause.steps[..], [Step::For(_), .., Step::If(_)]);
-        let is_wide = program.arity() == 1 && program.clauses.iter().any(is_filtered);
+        let is_filtered = |clause: &Clause| {
+            matches!(clause.qualifiers[..], [Qualifier::For(_), .., Qualifier::If(_)])
+        };
+        let is_wide = program.arity() == 1 && program.clauses().iter().any(is_filtered);
         Self { convention, machine, tally, width: if is_wide { WIDTH } else { WIDTH / 2 } }
     }
+}
 
-    /// Goes on from where the last sweep stopped.
-    pub(crate) fn run(
-        &mut self,
-        program: &Program,
-        grid: &mut Grid,
-        budget: &Budget,
-    ) -> Result<()> {
+impl Backend for Vector {
+    fn sweep(&mut self, program: &Program, grid: &mut Grid, budget: &Budget) -> Result<()> {
         let (mut meter, row) = (budget.meter(), grid.sides[program.arity() - 1] as usize);
         while grid.swept < grid.len() && grid.bits < Tally::MAX_VALUE {
             let start = grid.swept;
@@ -93,7 +102,7 @@ impl Block<'_, '_> {
         let all = Active { start: 0, end: cells.len(), mask: None };
         self.enter(cells.start, all);
         let base = self.machine.top;
-        for clause in &self.program.clauses {
+        for clause in self.program.clauses() {
             self.machine.top = base;
             if self.from(clause, 0, all)?.is_break() {
                 break;
@@ -122,9 +131,9 @@ impl Block<'_, '_> {
         machine.variables.reverse();
     }
 
-    /// Runs `clause` from step number `at` on. It stops if the block is not worth finishing.
+    /// Runs `clause` from qualifier number `at` on. It stops if the block is not worth finishing.
     fn from(&mut self, clause: &Clause, at: usize, active: Active) -> Flow {
-        match clause.steps.get(at) {
+        match clause.qualifiers.get(at) {
             None => {
                 match &clause.result {
                     Some(targets) => self.finish(targets, active),
@@ -132,17 +141,17 @@ impl Block<'_, '_> {
                 }
                 GO_ON
             }
-            Some(Step::If(condition)) => match self.machine.filter(condition, active) {
+            Some(Qualifier::If(condition)) => match self.machine.filter(condition, active) {
                 Some(rest) => self.from(clause, at + 1, rest),
                 None => GO_ON,
             },
-            Some(Step::For(Sequence::Range(ends))) => self.range(clause, at, ends, active),
-            Some(Step::For(Sequence::List(items))) => {
+            Some(Qualifier::For(Items::Range(ends))) => self.range(clause, at, ends, active),
+            Some(Qualifier::For(Items::List(items))) => {
                 let items: SmallVec<[Lanes; 8]> =
                     items.iter().map(|item| self.machine.evaluate(item, active)).collect();
                 self.each(clause, at, |_, turn| Some((active, *items.get(turn)?)))
             }
-            Some(Step::For(Sequence::Of(Source::Primes, argument))) => {
+            Some(Qualifier::For(Items::Of(NamedSequence::Primes, argument))) => {
                 let bound = self.machine.evaluate(argument, active);
                 let Ok(sieve) = self.program.primes.up_to(bound.bounds(active).1) else {
                     self.machine.spoil(active);
@@ -154,7 +163,7 @@ impl Block<'_, '_> {
                     Some((machine.at_least(active, bound, prime)?, Lanes::Same(prime)))
                 })
             }
-            Some(Step::For(Sequence::Of(source, argument))) => {
+            Some(Qualifier::For(Items::Of(source, argument))) => {
                 let argument = self.machine.evaluate(argument, active);
                 self.lists(clause, at, *source, argument, active)
             }
@@ -192,12 +201,10 @@ impl Block<'_, '_> {
         last: i64,
         active: Active,
     ) -> Result<Option<ControlFlow<()>>> {
-        let variable = self.machine.variables.len();
-        let is_affine = |Target { state, copies }: &Target| {
-            copies.is_none() && state.iter().all(|number| number.is_affine(variable))
-        };
-        let Some(targets) = clause.result.as_deref().filter(|targets| {
-            last >= 4 && at + 1 == clause.steps.len() && targets.iter().all(is_affine)
+        let Some(targets) = clause.result.as_deref().filter(|_| {
+            last >= 4
+                && at + 1 == clause.qualifiers.len()
+                && is_straight(self.program.arity(), clause)
         }) else {
             return Ok(None);
         };
@@ -246,7 +253,14 @@ impl Block<'_, '_> {
     }
 
     /// A loop over a list that differs from lane to lane.
-    fn lists(&mut self, clause: &Clause, at: usize, of: Source, n: Lanes, active: Active) -> Flow {
+    fn lists(
+        &mut self,
+        clause: &Clause,
+        at: usize,
+        of: NamedSequence,
+        n: Lanes,
+        active: Active,
+    ) -> Flow {
         let (mut own, mut items) = (Vec::new(), Vec::new());
         if let Lanes::Same(n) = n {
             of.list(n, &mut own);
@@ -382,4 +396,13 @@ impl Block<'_, '_> {
 fn item(machine: &mut Machine, [first, step]: [Lanes; 2], turn: i64, active: Active) -> Lanes {
     let gone = machine.binary(Binary::Multiply, step, Lanes::Same(turn), active);
     machine.binary(Binary::Add, first, gone, active)
+}
+
+fn arch(instructions: Instructions) -> Arch {
+    match instructions.resolve() {
+        #[cfg(target_arch = "x86_64")]
+        Instructions::Avx2 => pulp::x86::V3::try_new().map_or(Arch::Scalar, Arch::V3),
+        Instructions::Portable => Arch::Scalar,
+        _ => Arch::new(),
+    }
 }

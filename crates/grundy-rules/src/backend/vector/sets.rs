@@ -2,8 +2,8 @@
 
 use pulp::Arch;
 
-use crate::grid::{self, WIN};
-use crate::lanes::{WIDTH, vectorised};
+use super::lanes::{WIDTH, vectorised};
+use crate::backend::grid::{self, WIN};
 
 /// How many lanes have their bits placed at once, where they are then stored one by one.
 const CHUNK: usize = 32;
@@ -11,16 +11,16 @@ const CHUNK: usize = 32;
 /// One word for each lane. Its size keeps the same lane of many rows apart in the cache.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Row(pub(crate) [u32; WIDTH + 16]);
+pub(super) struct Row(pub(super) [u32; WIDTH + 16]);
 
 impl Row {
-    pub(crate) const fn of(word: u32) -> Self {
+    pub(super) const fn of(word: u32) -> Self {
         Self([word; WIDTH + 16])
     }
 }
 
 /// The most rows of the sets that it pays to update with vectors, rather than lane by lane.
-pub(crate) fn passes(arch: Arch) -> u32 {
+pub(super) fn passes(arch: Arch) -> u32 {
     match arch {
         #[cfg(target_arch = "x86_64")]
         Arch::V4(_) => 16,
@@ -30,7 +30,7 @@ pub(crate) fn passes(arch: Arch) -> u32 {
 }
 
 /// Puts `cells` into the sets of the lanes from `start` on.
-pub(crate) fn mark(arch: Arch, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut Row) {
+pub(super) fn mark(arch: Arch, cells: &[u32], start: usize, seen: &mut [Row], flags: &mut Row) {
     let passes = passes(arch);
     vectorised(
         arch,
@@ -40,7 +40,7 @@ pub(crate) fn mark(arch: Arch, cells: &[u32], start: usize, seen: &mut [Row], fl
 }
 
 #[inline(always)]
-pub(crate) fn mark_inline(
+pub(super) fn mark_inline(
     passes: u32,
     cells: &[u32],
     start: usize,

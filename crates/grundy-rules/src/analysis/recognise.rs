@@ -5,13 +5,13 @@
 //! plane, which is compared with the region that a digit of a code allows. Anything else is left
 //! unrecognised, which costs speed and never truth.
 
-use grundy_core::expr::{Binary, Comparison, Expr, Function, Node, Unary};
+use grundy_core::expr::{Binary, Comparison, Expr, Function, Node};
 use grundy_core::number::Nat;
 use grundy_engine::heaps::code::Code;
 use grundy_engine::heaps::subtraction::Amounts;
 
-use crate::program::{Clause, Program, Sequence, Step, Target};
-use crate::sequences::Source;
+use super::affine::Affine;
+use crate::form::{Clause, Items, NamedSequence, Qualifier, Target};
 
 /// The most turns of loops that are unrolled.
 const MAX_TURNS: usize = 100_000;
@@ -26,23 +26,21 @@ pub enum Known {
     Grundy,
 }
 
-pub fn recognise(program: &Program) -> Option<Known> {
-    if program.arity() > 1 || program.can_win() || program.repeats() {
-        return None;
-    }
-    if let [clause] = &program.clauses[..]
+/// For rules of one number, with no `win` and no copies.
+pub(crate) fn recognise(clauses: &[Clause]) -> Option<Known> {
+    if let [clause] = clauses
         && let Some(amounts) = named_set(clause)
     {
         return Some(Known::Subtraction(amounts));
     }
     let mut finder = Finder { variables: vec![N], limits: Vec::new(), takes: Vec::new(), turns: 0 };
-    program.clauses.iter().try_for_each(|clause| finder.from(clause, 0))?;
+    clauses.iter().try_for_each(|clause| finder.from(clause, 0))?;
     let takes = finder.takes;
-    if let [Takes { first: 0, last: 0, digit: UNEQUAL }] = takes[..] {
+    if let [Taking { first: 0, last: 0, digit: UNEQUAL }] = takes[..] {
         return Some(Known::Grundy);
     }
     // Taking nothing must split the heap.
-    let is_odd = |take: &Takes| take.digit == UNEQUAL || take.first < 1 && take.digit != 4;
+    let is_odd = |take: &Taking| take.digit == UNEQUAL || take.first < 1 && take.digit != 4;
     if takes.is_empty() || takes.iter().any(|take| take.first < 0 || is_odd(take)) {
         return None;
     }
@@ -60,14 +58,14 @@ pub fn recognise(program: &Program) -> Option<Known> {
         let exceptions = (1..from).filter(|&amount| digit(amount) == 0).map(|a| a as usize);
         return (from <= MAX_TAKE).then(|| Known::AllBut(exceptions.collect()));
     }
-    let range = |take: &Takes| (Nat::new(take.first as u64), Nat::new(take.last as u64));
+    let range = |take: &Taking| (Nat::new(take.first as u64), Nat::new(take.last as u64));
     Some(Known::Subtraction(Amounts::list(takes.iter().map(range).collect())))
 }
 
 /// `n - p for p in primes(n)`, and the usual ways to take a square or a power.
 fn named_set(clause: &Clause) -> Option<Amounts> {
-    let ([Step::For(sequence)], [Target { state, .. }]) =
-        (&clause.steps[..], clause.result.as_deref()?)
+    let ([Qualifier::For(sequence)], [Target { state, .. }]) =
+        (&clause.qualifiers[..], clause.result.as_deref()?)
     else {
         return None;
     };
@@ -76,10 +74,10 @@ fn named_set(clause: &Clause) -> Option<Amounts> {
     let Node::Binary(Binary::Subtract, pair) = &state[0].node else { return None };
     let amount = is(&pair[0], 0).then_some(&pair[1])?;
     let [first, bound, step] = match sequence {
-        Sequence::Of(Source::Primes, n) if is(n, 0) && is(amount, 1) => {
+        Items::Of(NamedSequence::Primes, n) if is(n, 0) && is(amount, 1) => {
             return Some(Amounts::Primes);
         }
-        Sequence::Range(ends) => &**ends,
+        Items::Range(ends) => &**ends,
         _ => return None,
     };
     let Node::Binary(operator, pair) = &amount.node else { return None };
@@ -114,15 +112,15 @@ fn named_set(clause: &Clause) -> Option<Amounts> {
     }
 }
 
-/// The coefficients of 1, n and k. None is above 2^40 in size, so nothing here overflows.
-type Affine = [i64; 3];
+/// An [`Affine`] form in n and k, as the coefficients of 1, n and k. None is above 2^40 in size, so nothing here overflows.
+type Plane = [i64; 3];
 
-const N: Affine = [0, 1, 0];
-const K: Affine = [0, 0, 1];
-const ONE: Affine = [1, 0, 0];
+const N: Plane = [0, 1, 0];
+const K: Plane = [0, 0, 1];
+const ONE: Plane = [1, 0, 0];
 
 /// `a + factor * b`
-fn combine(a: Affine, factor: i64, b: Affine) -> Option<Affine> {
+fn combine(a: Plane, factor: i64, b: Plane) -> Option<Plane> {
     let term = |at: usize| {
         factor.checked_mul(b[at])?.checked_add(a[at]).filter(|sum| sum.unsigned_abs() <= 1 << 40)
     };
@@ -134,37 +132,37 @@ const ENDLESS: i64 = i64::MAX;
 const UNEQUAL: u8 = 16;
 
 /// Taking any amount from `first` to `last` may leave what `digit` says.
-struct Takes {
+struct Taking {
     first: i64,
     last: i64,
     digit: u8,
 }
 
 struct Finder {
-    variables: Vec<Affine>,
+    variables: Vec<Plane>,
     /// Each of these is at least 0.
-    limits: Vec<Affine>,
-    takes: Vec<Takes>,
+    limits: Vec<Plane>,
+    takes: Vec<Taking>,
     turns: usize,
 }
 
 impl Finder {
-    /// Adds what `clause` allows from step number `at` on, or gives up.
+    /// Adds what `clause` allows from qualifier number `at` on, or gives up.
     fn from(&mut self, clause: &Clause, at: usize) -> Option<()> {
         let limits = self.limits.len();
-        match clause.steps.get(at) {
+        match clause.qualifiers.get(at) {
             None => return self.finish(clause.result.as_deref()?),
-            Some(Step::If(condition)) => match self.constant(condition) {
+            Some(Qualifier::If(condition)) => match self.constant(condition) {
                 Some(0) => {}
                 Some(_) => self.from(clause, at + 1)?,
                 None => self.assume(condition).and_then(|()| self.from(clause, at + 1))?,
             },
-            Some(Step::For(Sequence::List(items))) => {
-                let items: Vec<Affine> =
+            Some(Qualifier::For(Items::List(items))) => {
+                let items: Vec<Plane> =
                     items.iter().map(|i| self.affine(i)).collect::<Option<_>>()?;
                 items.into_iter().try_for_each(|item| self.turn(clause, at, item))?;
             }
-            Some(Step::For(Sequence::Range(ends))) => {
+            Some(Qualifier::For(Items::Range(ends))) => {
                 let kept = (self.variables.len(), self.takes.len());
                 if self.symbolic(clause, at, ends).is_none() {
                     self.variables.truncate(kept.0);
@@ -177,13 +175,13 @@ impl Finder {
                         .try_for_each(|item| self.turn(clause, at, combine([0; 3], item, ONE)?))?;
                 }
             }
-            Some(Step::For(Sequence::Of(..))) => return None,
+            Some(Qualifier::For(Items::Of(..))) => return None,
         }
         self.limits.truncate(limits);
         Some(())
     }
 
-    fn turn(&mut self, clause: &Clause, at: usize, item: Affine) -> Option<()> {
+    fn turn(&mut self, clause: &Clause, at: usize, item: Plane) -> Option<()> {
         self.turns += 1;
         self.variables.push(item);
         (self.turns <= MAX_TURNS).then(|| self.from(clause, at + 1))??;
@@ -201,7 +199,7 @@ impl Finder {
     }
 
     /// Assumes that `value` is at most `expr`, or with a `sign` of -1 at least `expr`.
-    fn bound(&mut self, value: Affine, sign: i64, expr: &Expr) -> Option<()> {
+    fn bound(&mut self, value: Plane, sign: i64, expr: &Expr) -> Option<()> {
         match &expr.node {
             Node::Call(function @ (Function::Min | Function::Max), arguments)
                 if (*function == Function::Min) == (sign > 0) =>
@@ -245,34 +243,26 @@ impl Finder {
 
     fn constant(&self, expr: &Expr) -> Option<i64> {
         let is_fixed =
-            |(index, value): (usize, &Affine)| value[1..] == [0, 0] || !expr.mentions(index);
+            |(index, value): (usize, &Plane)| value[1..] == [0, 0] || !expr.mentions(index);
         let values: Vec<i64> = self.variables.iter().map(|value| value[0]).collect();
         self.variables.iter().enumerate().all(is_fixed).then(|| expr.evaluate(&values).ok())?
     }
 
-    fn affine(&self, expr: &Expr) -> Option<Affine> {
-        if let Some(constant) = self.constant(expr) {
-            return combine([0; 3], constant, ONE);
-        }
-        match &expr.node {
-            Node::Variable(index) => Some(self.variables[*index]),
-            Node::Unary(Unary::Negate, operand) => combine([0; 3], -1, self.affine(operand)?),
-            Node::Binary(operator, pair) => {
-                match (operator, self.affine(&pair[0])?, self.affine(&pair[1])?) {
-                    (Binary::Add, a, b) => combine(a, 1, b),
-                    (Binary::Subtract, a, b) => combine(a, -1, b),
-                    (Binary::Multiply, [factor, 0, 0], other)
-                    | (Binary::Multiply, other, [factor, 0, 0]) => combine([0; 3], factor, other),
-                    _ => None,
-                }
+    fn affine(&self, expr: &Expr) -> Option<Plane> {
+        let form = Affine::of(expr, &mut |part| match part.node {
+            Node::Variable(index) => {
+                let [constant, n, k] = self.variables[index];
+                let form = Affine::constant(constant)?.plus(n, &Affine::unknown(0))?;
+                form.plus(k, &Affine::unknown(1))
             }
-            _ => None,
-        }
+            _ => Affine::constant(self.constant(part)?),
+        })?;
+        Some([form.constant, form.coefficient(0), form.coefficient(1)])
     }
 
     fn finish(&mut self, targets: &[Target]) -> Option<()> {
         let parts = targets.iter().map(|target| self.affine(&target.state[0]));
-        let mut parts: Vec<Affine> = parts.collect::<Option<_>>()?;
+        let mut parts: Vec<Plane> = parts.collect::<Option<_>>()?;
         // A heap of 0 has no move in any game that is recognised, so it is the same as nothing.
         parts.retain(|&part| part != [0; 3]);
         let take = parts.iter().try_fold(N, |rest, &part| combine(rest, -1, part))?;
@@ -280,7 +270,7 @@ impl Finder {
         let found = match (&parts[..], take) {
             (&[], _) if !has_loop => {
                 let (first, last) = self.interval()?;
-                Takes { first: first.max(0), last, digit: 1 }
+                Taking { first: first.max(0), last, digit: 1 }
             }
             (&[_], [amount, 0, 0]) if !has_loop => {
                 let (least, most) = self.interval()?;
@@ -289,11 +279,11 @@ impl Finder {
                     (1, ENDLESS) => 2,
                     _ => return None,
                 };
-                Takes { first: amount, last: amount, digit }
+                Taking { first: amount, last: amount, digit }
             }
             (&[rest], _) => self.shrinking(take, rest)?,
             (&[x, y], [amount, 0, 0]) => {
-                Takes { first: amount, last: amount, digit: self.splitting(x, y)? }
+                Taking { first: amount, last: amount, digit: self.splitting(x, y)? }
             }
             _ => return None,
         };
@@ -313,11 +303,11 @@ impl Finder {
     }
 
     /// The limits as coefficients of 1, x and y, if x and y run over all pairs as n and k do.
-    fn in_terms_of(&self, x: Affine, y: Affine) -> Option<Vec<Affine>> {
-        let small = |form: &Affine| form[1].abs().max(form[2].abs()) <= 1 << 10;
+    fn in_terms_of(&self, x: Plane, y: Plane) -> Option<Vec<Plane>> {
+        let small = |form: &Plane| form[1].abs().max(form[2].abs()) <= 1 << 10;
         let is_small = self.limits.iter().chain([&x, &y]).all(small);
         let sign = is_small.then(|| x[1] * y[2] - x[2] * y[1]).filter(|sign| sign.abs() == 1)?;
-        let rewrite = |&[c, n, k]: &Affine| {
+        let rewrite = |&[c, n, k]: &Plane| {
             let (a, b) = (sign * (n * y[2] - k * y[1]), sign * (k * x[1] - n * x[2]));
             Some([combine(combine([c, 0, 0], -a, x)?, -b, y)?[0], a, b])
         };
@@ -325,7 +315,7 @@ impl Finder {
     }
 
     /// A move that takes an amount in a range, and leaves one heap.
-    fn shrinking(&self, take: Affine, rest: Affine) -> Option<Takes> {
+    fn shrinking(&self, take: Plane, rest: Plane) -> Option<Taking> {
         let limits = self.in_terms_of(take, rest)?;
         let [first, least] = floors(&limits);
         let (mut last, least) = (ENDLESS, least.max(0));
@@ -336,11 +326,11 @@ impl Finder {
                 _ => return None,
             }
         }
-        Some(Takes { first, last, digit: *[3, 2].get(least as usize)? })
+        Some(Taking { first, last, digit: *[3, 2].get(least as usize)? })
     }
 
     /// The digit of a move that leaves the heaps `x` and `y`, of which either may be empty.
-    fn splitting(&self, x: Affine, y: Affine) -> Option<u8> {
+    fn splitting(&self, x: Plane, y: Plane) -> Option<u8> {
         let mut limits = self.in_terms_of(x, y)?;
         if limits.iter().any(|limit| limit[1..] == [1, -1]) {
             limits.iter_mut().for_each(|limit| limit.swap(1, 2));
@@ -365,7 +355,7 @@ impl Finder {
 }
 
 /// The least x and y that the limits on each alone allow, or -1.
-fn floors(limits: &[Affine]) -> [i64; 2] {
+fn floors(limits: &[Plane]) -> [i64; 2] {
     let floor = |own: usize| {
         let alone = limits.iter().filter(|limit| limit[own] > 0 && limit[3 - own] == 0);
         alone.map(|limit| -limit[0].div_euclid(limit[own])).fold(-1, i64::max)
@@ -374,6 +364,6 @@ fn floors(limits: &[Affine]) -> [i64; 2] {
 }
 
 /// Whether `limit` holds at every point from (x, y) up.
-fn follows([c, a, b]: Affine, x: i64, y: i64) -> bool {
+fn follows([c, a, b]: Plane, x: i64, y: i64) -> bool {
     a >= 0 && b >= 0 && i128::from(a) * i128::from(x) + i128::from(b) * i128::from(y) >= (-c).into()
 }

@@ -1,35 +1,69 @@
-//! Text into a [`Program`].
+//! Text into clauses of syntax trees. Names mean nothing yet.
 
-use std::ops::Range;
-
-use grundy_core::expr::{Binary, Dialect, Expr, Kind, Node, Parser};
-use grundy_core::text::{Text, nearest};
+use grundy_core::syntax::{Dialect, Form, Kind, Level, Parser, Tree};
+use grundy_core::text::Text;
 use grundy_core::{Error, Result};
-
-use crate::program::{Clause, Program, Sequence, Step, Target, complaint};
-use crate::sequences::{Primes, Source};
 
 /// The most numbers in a state.
 const MAX_ARITY: usize = 32;
 /// The most loops and conditions in a clause, which bounds the depth of recursion over them.
-const MAX_STEPS: usize = 32;
+const MAX_QUALIFIERS: usize = 32;
 /// The most parts that a result writes out, and the most parameters.
 const MAX_ITEMS: usize = 256;
 
-/// Reads rules, and gives the names of their parameters too. `settings` override those.
-pub fn program(text: Text<'_>, settings: &[(String, i64)]) -> Result<(Program, Vec<String>)> {
-    let parser = Parser::new(text, Dialect::Rules)?;
-    let mut reader = Reader { parser, lets: Vec::new(), names: Vec::new() };
-    let mut line = String::new();
+pub(crate) const SEQUENCE_HINT: &str = "a sequence is `a..b` with both ends included, a list, \
+    `divisors(n)`, `prime_factors(n)`, `primes(n)`, `digits(n)` or `bits(n)`";
+
+pub(crate) struct Syntax<'a> {
+    pub(crate) parameters: Vec<(Text<'a>, Tree)>,
+    pub(crate) state: Vec<Text<'a>>,
+    pub(crate) clauses: Vec<ClauseSyntax<'a>>,
+    /// The state and the clauses on one line, with no comments.
+    pub(crate) line: String,
+}
+
+pub(crate) struct ClauseSyntax<'a> {
+    /// `None` for `win`.
+    pub(crate) result: Option<Vec<TargetSyntax>>,
+    pub(crate) qualifiers: Vec<QualifierSyntax<'a>>,
+}
+
+pub(crate) struct TargetSyntax {
+    pub(crate) state: Vec<Tree>,
+    pub(crate) copies: Option<Tree>,
+}
+
+pub(crate) enum QualifierSyntax<'a> {
+    If(Tree),
+    /// `for name in first..bound step step`
+    Range {
+        name: Text<'a>,
+        first: Tree,
+        bound: Tree,
+        step: Option<Tree>,
+    },
+    /// `for name in items`
+    For {
+        name: Text<'a>,
+        items: Tree,
+    },
+}
+
+pub(crate) fn read(text: Text<'_>) -> Result<Syntax<'_>> {
+    let mut reader = Reader { parser: Parser::new(text, Dialect::Rules)?, names: Vec::new() };
+    let mut parameters = Vec::new();
     reader.skip_separators();
     while reader.parser.eat("let") {
-        let (name, value) = reader.parameter(settings)?;
-        line += &format!("let {name} = {}; ", spell(value));
-        reader.lets.push((name, value));
+        reader.refuse_beyond(parameters.len(), MAX_ITEMS, "parameters")?;
+        let name = reader.name()?;
+        reader.parser.expect("=")?;
+        parameters.push((name, reader.parser.conditional()?));
+        reader.end_clause("`;`")?;
     }
     let start = reader.parser.at;
-    reader.names = reader.state()?;
-    line += &reader.spelling(start);
+    let state = reader.state()?;
+    reader.names = state.iter().map(|name| name.as_str()).collect();
+    let head = reader.spelling(start);
     let (mut clauses, mut spellings) = (Vec::new(), Vec::new());
     while clauses.is_empty() || reader.parser.peek().kind != Kind::End {
         reader.skip_line_ends();
@@ -39,28 +73,13 @@ pub fn program(text: Text<'_>, settings: &[(String, i64)]) -> Result<(Program, V
         reader.end_clause("`for`, `if` or `;`")?;
         reader.skip_repeated_state()?;
     }
-    clauses.sort_by_key(|clause| clause.result.is_some());
-    let program = Program {
-        text: text.as_str().to_owned(),
-        file: text.span().file,
-        line: format!("{line} {}", spellings.join("; ")),
-        names: reader.names,
-        clauses,
-        primes: Primes::default(),
-    };
-    Ok((program, reader.lets.into_iter().map(|(name, _)| name).collect()))
-}
-
-/// An expression for `value`. The least of all is the negative of no literal.
-fn spell(value: i64) -> String {
-    if value == i64::MIN { format!("{} - 1", value + 1) } else { value.to_string() }
+    Ok(Syntax { parameters, state, clauses, line: format!("{head} {}", spellings.join("; ")) })
 }
 
 struct Reader<'a> {
     parser: Parser<'a>,
-    lets: Vec<(String, i64)>,
-    /// The variables in scope: those of the state, and then of the loops read so far.
-    names: Vec<String>,
+    /// Those of the state.
+    names: Vec<&'a str>,
 }
 
 impl<'a> Reader<'a> {
@@ -114,45 +133,24 @@ impl<'a> Reader<'a> {
         spelling
     }
 
-    /// Reads a name that must differ from the parameters, and from those `taken`.
-    fn new_name(&mut self, taken: &[String]) -> Result<String> {
+    fn name(&mut self) -> Result<Text<'a>> {
         if self.parser.peek().kind != Kind::Name {
             return Err(self.parser.expected("a name"));
         }
-        let name = self.here();
         self.parser.advance();
-        let mut used = self.lets.iter().map(|(name, _)| name).chain(taken);
-        match used.any(|used| used == name.as_str()) {
-            true => Err(name.error(format!("the name {} is already in use", name.quoted()))),
-            false => Ok(name.as_str().to_owned()),
-        }
+        Ok(self.parser.taken())
     }
 
     fn refuse_beyond(&self, count: usize, limit: usize, what: &str) -> Result<()> {
-        match count < limit {
-            true => Ok(()),
-            false => Err(self.here().error(format!("the limit is {limit} {what}"))),
+        if count < limit {
+            Ok(())
+        } else {
+            Err(self.here().error(format!("the limit is {limit} {what}")))
         }
     }
 
-    fn parameter(&mut self, settings: &[(String, i64)]) -> Result<(String, i64)> {
-        self.refuse_beyond(self.lets.len(), MAX_ITEMS, "parameters")?;
-        let name = self.new_name(&[])?;
-        self.parser.expect("=")?;
-        let expr = self.bound(Parser::conditional)?;
-        self.end_clause("`;`")?;
-        let value = match settings.iter().rfind(|(set, _)| *set == name) {
-            Some(&(_, value)) => value,
-            None => expr.evaluate(&[]).map_err(|(fault, part)| {
-                let culprit = self.parser.text(&part.span);
-                culprit.error(format!("{} {}", culprit.quoted(), complaint(fault)))
-            })?,
-        };
-        Ok((name, value))
-    }
-
     /// Reads the names of the state, and the arrow.
-    fn state(&mut self) -> Result<Vec<String>> {
+    fn state(&mut self) -> Result<Vec<Text<'a>>> {
         let advise = |error: Error| match error.hint() {
             Some(_) => error,
             None => error.with_hint("rules start with the state, as in `n ->` or `(a,b) ->`"),
@@ -160,7 +158,7 @@ impl<'a> Reader<'a> {
         let (enclosed, mut names) = (self.parser.eat("("), Vec::new());
         while names.is_empty() || self.parser.eat(",") {
             self.refuse_beyond(names.len(), MAX_ARITY, "numbers in a state")?;
-            names.push(self.new_name(&names).map_err(advise)?);
+            names.push(self.name().map_err(advise)?);
         }
         if enclosed {
             self.parser.expect(")").map_err(advise)?;
@@ -178,51 +176,53 @@ impl<'a> Reader<'a> {
         let mut ahead = std::iter::repeat_with(|| self.parser.advance().kind);
         let after = ahead.find(|kind| !matches!(kind, Kind::Name | Kind::Symbol("(" | "," | ")")));
         self.parser.at = start;
-        if after == Some(Kind::Symbol("->")) && self.state()? != self.names {
+        if after == Some(Kind::Symbol("->"))
+            && !self.state()?.iter().map(|name| name.as_str()).eq(self.names.iter().copied())
+        {
             let state = self.names.join(",");
             return Err(first.error(format!("every clause must have the same state, `{state}`")));
         }
         Ok(())
     }
 
-    fn clause(&mut self) -> Result<Clause> {
-        let arity = self.names.len();
-        let mut result = self.result()?;
-        let mut steps = Vec::new();
-        while let Some(step) = self.step(steps.len())? {
-            steps.push(step);
+    fn clause(&mut self) -> Result<ClauseSyntax<'a>> {
+        let (result, mut qualifiers) = (self.result()?, Vec::new());
+        while let Some(qualifier) = self.qualifier(qualifiers.len())? {
+            qualifiers.push(qualifier);
         }
-        for Target { state, copies } in result.iter_mut().flatten() {
-            state.iter_mut().chain(copies).try_for_each(|expr| self.bind(expr))?;
-        }
-        Ok(Clause { steps, result, names: self.names.split_off(arity) })
+        Ok(ClauseSyntax { result, qualifiers })
     }
 
     /// Reads a loop or a condition, which may stand on a new line, if one comes next.
-    fn step(&mut self, count: usize) -> Result<Option<Step>> {
+    fn qualifier(&mut self, count: usize) -> Result<Option<QualifierSyntax<'a>>> {
         let start = self.parser.at;
         self.skip_line_ends();
         if !self.parser.sees("for") && !self.parser.sees("if") {
             self.parser.at = start;
             return Ok(None);
         }
-        self.refuse_beyond(count, MAX_STEPS, "loops and conditions in a clause")?;
+        self.refuse_beyond(count, MAX_QUALIFIERS, "loops and conditions in a clause")?;
         if self.parser.advance().kind == Kind::Symbol("if") {
-            return Ok(Some(Step::If(self.bound(Parser::expression)?)));
+            return Ok(Some(QualifierSyntax::If(self.parser.expression()?)));
         }
-        let name = self.new_name(&self.names.clone())?;
+        let name = self.name()?;
         self.parser.expect("in")?;
-        let sequence = self.sequence()?;
-        self.names.push(name);
-        Ok(Some(Step::For(sequence)))
+        let first = self.parser.expression().map_err(|error| self.advise_on_list(error))?;
+        if matches!(first.form, Form::List(_) | Form::Call(..)) && !self.parser.sees("..") {
+            return Ok(Some(QualifierSyntax::For { name, items: first }));
+        }
+        self.parser.expect("..").map_err(|error| error.with_hint(SEQUENCE_HINT))?;
+        let bound = self.parser.expression()?;
+        let step = self.parser.eat("step").then(|| self.parser.expression()).transpose()?;
+        Ok(Some(QualifierSyntax::Range { name, first, bound, step }))
     }
 
-    fn result(&mut self) -> Result<Option<Vec<Target>>> {
+    fn result(&mut self) -> Result<Option<Vec<TargetSyntax>>> {
         if self.parser.eat("win") {
             return Ok(None);
         }
         if !self.parser.sees("[") {
-            return Ok(Some(vec![Target { state: self.next_state(false)?, copies: None }]));
+            return Ok(Some(vec![TargetSyntax { state: self.next_state(false)?, copies: None }]));
         }
         let mut targets = Vec::new();
         loop {
@@ -230,7 +230,7 @@ impl<'a> Reader<'a> {
             let copies = self.parser.eat("*").then(|| self.parser.factor()).transpose()?;
             for state in states {
                 self.refuse_beyond(targets.len(), MAX_ITEMS, "parts in a result")?;
-                targets.push(Target { state, copies: copies.clone() });
+                targets.push(TargetSyntax { state, copies: copies.clone() });
             }
             let operator = self.here();
             if !["+", "-", "*", "/", "//", "%"].into_iter().any(|symbol| self.parser.eat(symbol)) {
@@ -245,8 +245,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads the state that a move leaves, with its names not yet bound.
-    fn next_state(&mut self, in_list: bool) -> Result<Vec<Expr>> {
+    /// Reads the state that a move leaves.
+    fn next_state(&mut self, in_list: bool) -> Result<Vec<Tree>> {
         let (arity, first, start) = (self.names.len(), self.here(), self.parser.at);
         let read = if in_list { Parser::conditional } else { Parser::expression };
         let mut state = Vec::new();
@@ -263,9 +263,7 @@ impl<'a> Reader<'a> {
                 state.push(read(&mut self.parser)?);
             }
         }
-        let is_move =
-            |side: &Expr| matches!(side.node, Node::Binary(Binary::Subtract | Binary::Divide, _));
-        if matches!(&state[..], [Expr { node: Node::Or(sides), .. }] if sides.iter().all(is_move)) {
+        if matches!(&state[..], [only] if is_choice_of_moves(only)) {
             let error = first
                 .through(self.parser.taken())
                 .error("`or` gives one number here, not a choice of moves");
@@ -305,66 +303,14 @@ impl<'a> Reader<'a> {
             _ => error,
         }
     }
+}
 
-    fn sequence(&mut self) -> Result<Sequence> {
-        const HINT: &str = "a sequence is `a..b` with both ends included, a list, `divisors(n)`, \
-                            `prime_factors(n)`, `primes(n)`, `digits(n)` or `bits(n)`";
-        if self.parser.sees("[") {
-            return self.list(|reader| reader.bound(Parser::conditional)).map(Sequence::List);
-        }
-        let (start, name) = (self.parser.at, self.here());
-        self.parser.advance();
-        if self.parser.eat("(") {
-            let mut named = Source::NAMED.into_iter();
-            if let Some((_, source)) = named.find(|(known, _)| known.eq_ignore_ascii_case(&name)) {
-                let argument = self.bound(Parser::conditional)?;
-                self.parser.expect(")")?;
-                return Ok(Sequence::Of(source, argument));
-            }
-            let names = Source::NAMED.into_iter().map(|(known, _)| known).chain(["range"]);
-            if name.len() > 3 && nearest(&name, names).is_some() && !name.starts_with("is_") {
-                let message = format!("there is no sequence called {}", name.quoted());
-                return Err(name.error(message).with_hint(HINT));
-            }
-        }
-        self.parser.at = start;
-        let first = self.bound(Parser::expression)?;
-        self.parser.expect("..").map_err(|error| error.with_hint(HINT))?;
-        let bound = self.bound(Parser::expression)?;
-        let step = match self.parser.eat("step") {
-            true => self.bound(Parser::expression)?,
-            false => Expr::new(Node::number(1), bound.span.clone()),
-        };
-        Ok(Sequence::Range(Box::new([first, bound, step])))
-    }
-
-    /// Reads an expression of the names that are in scope.
-    fn bound(&mut self, read: fn(&mut Parser<'a>) -> Result<Expr>) -> Result<Expr> {
-        let mut expr = read(&mut self.parser)?;
-        self.bind(&mut expr)?;
-        Ok(expr)
-    }
-
-    fn bind(&self, expr: &mut Expr) -> Result<()> {
-        expr.bind(&mut |name, span| {
-            let variable = self.names.iter().position(|known| known == name).map(Node::Variable);
-            let parameter = self.lets.iter().find(|(known, _)| known == name);
-            variable
-                .or(parameter.map(|&(_, value)| Node::number(value)))
-                .ok_or_else(|| self.unknown(span))
-        })?;
-        expr.fold();
-        Ok(())
-    }
-
-    fn unknown(&self, span: Range<usize>) -> Error {
-        let name = self.parser.text(&span);
-        let known = self.lets.iter().map(|(name, _)| name).chain(&self.names);
-        let known: Vec<String> = known.map(|name| format!("`{name}`")).collect();
-        let advice = "`for` and `let` bring in others, from left to right";
-        name.error(format!("{} is not defined here", name.quoted())).with_hint(match known.len() {
-            0 => "a parameter may use only those before it".to_owned(),
-            _ => format!("the names here are {}; {advice}", known.join(", ")),
-        })
-    }
+/// Whether `tree` is like `n-1 or n/2`.
+fn is_choice_of_moves(tree: &Tree) -> bool {
+    let is_move = |side: &Tree| {
+        let Form::Chain(_, _, links) = &side.bare().form else { return false };
+        links.last().is_some_and(|link| matches!(link.symbol, "-" | "/" | "//"))
+    };
+    matches!(&tree.bare().form, Form::Chain(Level::Or, first, links)
+        if links.len() == 1 && is_move(first) && is_move(&links[0].operand))
 }

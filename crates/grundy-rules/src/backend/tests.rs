@@ -1,57 +1,27 @@
-//! The lanes and the sweep against plain evaluation.
+//! Each back end, and the search around it, against plain recursion.
 
+use fastrand::Rng;
+
+use super::grid::UNKNOWN;
 use super::*;
+use crate::memo::Memo;
+use crate::testing::{Reference, pick, program, random_rules};
 
-#[test]
-fn lanes_agree_with_plain_evaluation() {
-    let mut rng = Rng::with_seed(1);
-    for round in 0..6000 {
-        let text = expression(&mut rng, &["a", "b", "c"], 3);
-        let mut expr = Parser::new(Text::new(&text), Dialect::Rules).unwrap().expression().unwrap();
-        expr.bind(&mut |name, _| Ok(Node::Variable(usize::from(name.as_bytes()[0] - b'a'))))
-            .unwrap();
-        let mut machine = Machine::new(arch(SETS[round % 3]));
-        let size =
-            [4, 300, 1 << 20, 1 << 26, (1 << 31) - 1, (1 << 50) - 200, 1 << 53, i64::MAX - 2000]
-                [rng.usize(..8)];
-        let mut number = || [rng.i64(0..=size), rng.i64(-size..=size), size][rng.usize(..3)];
-        let (first, same) = (number(), number());
-        let at = machine.fresh();
-        machine.columns[at].0.fill_with(|| if round % 2 == 0 { number().abs() } else { number() });
-        let column = &machine.columns[at].0;
-        let (low, high) = (*column.iter().min().unwrap(), *column.iter().max().unwrap());
-        let line = Lanes::Line { first, step: [1, 1, -1, 3][rng.usize(..4)] };
-        let variables = [line, Lanes::Same(same), Lanes::Column { at, low, high }];
-        machine.variables.extend(variables);
-        let start = rng.usize(..WIDTH - 40);
-        let span = Active { start, end: start + rng.usize(1..40), mask: None };
-        let some = machine.at_least(span, variables[2], low / 2 + high / 2);
-        let active = some.filter(|_| rng.bool()).unwrap_or(span);
-        let value = machine.evaluate(&expr, active);
-        let (low, high) = value.bounds(active);
-        for lane in active.span() {
-            let found = machine.get(value, lane);
-            assert!((low..=high).contains(&found), "{text}");
-            let numbers = variables.map(|variable| machine.get(variable, lane));
-            match machine.is_active(active, lane) {
-                true => assert_eq!(
-                    (!machine.spoilt[lane]).then_some(found),
-                    expr.evaluate(&numbers).ok(),
-                    "{text} at {numbers:?}"
-                ),
-                false => assert!(!machine.spoilt[lane], "{text}"),
-            }
-        }
-    }
-}
+const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
+const BACKENDS: [BackendKind; 4] = [
+    BackendKind::Vector(Instructions::Auto),
+    BackendKind::Vector(Instructions::Avx2),
+    BackendKind::Vector(Instructions::Portable),
+    BackendKind::Plain,
+];
 
 /// Checks a sweep of the box and then the search. Returns how many cells the sweep settled.
-fn check_box(text: &str, sides: &[i64], convention: Convention, set: Instructions) -> usize {
+fn check_box(text: &str, sides: &[i64], convention: Convention, backend: BackendKind) -> usize {
     let (program, budget) = (program(text), Budget::unlimited());
     let mut reference = Reference::new(&program, convention);
-    let mut swept = Memo::new(&program, convention, arch(set));
+    let mut swept = Memo::new(&program, convention, backend);
     swept.cover(&program, sides.into(), &budget).unwrap();
-    let mut searched = Memo::new(&program, convention, arch(set));
+    let mut searched = Memo::new(&program, convention, backend);
     let states: Vec<_> = (0..swept.grid.len()).map(|index| swept.grid.state(index)).collect();
     for state in &states {
         let (cell, plain) = (swept.get(state), reference.cell(state));
@@ -73,14 +43,14 @@ fn random_rules_agree_with_the_reference() {
         (&["a", "b"], &[40, 9]),
         (&["a", "b", "c"], &[4, 9, 9]),
     ];
-    for round in 0..400 {
+    for round in 0..540 {
         let (state, sides) = boxes[round % 4];
         let (convention, is_normal) = (CONVENTIONS[usize::from(round % 5 == 0)], round % 5 > 0);
         let text = random_rules(&mut rng, state, is_normal, is_normal);
-        let settled = check_box(&text, sides, convention, SETS[round % 3]);
+        let settled = check_box(&text, sides, convention, BACKENDS[round / 4 % 4]);
         whole += usize::from(settled as i64 == sides.iter().product::<i64>());
     }
-    assert!(whole > 200, "{whole}");
+    assert!(whole > 270, "{whole}");
 }
 
 #[test]
@@ -97,7 +67,10 @@ fn loops_with_affine_results_agree_with_the_reference() {
         let part = format!("({a},{b})");
         let result = if round % 2 == 0 { part } else { format!("[{part}, (a-k,b/2)]") };
         let text = format!("(a,b) -> (a,b-1); {result} if a > 1 {guard} for k in {range}");
-        assert!(check_box(&text, &[16, 40], Convention::Normal, SETS[round % 3]) >= 80, "{text}");
+        assert!(
+            check_box(&text, &[16, 40], Convention::Normal, BACKENDS[round % 3]) >= 80,
+            "{text}"
+        );
     }
 }
 
@@ -105,7 +78,7 @@ fn loops_with_affine_results_agree_with_the_reference() {
 fn filtered_loops_over_several_blocks_agree_with_the_reference() {
     for (round, result) in ["n-a", "[a, n-a]", "[n-a, a]"].into_iter().enumerate() {
         let text = format!("n -> {result} for a in 1..n/2 if (a xor (n-a)) % 3 != 0");
-        assert_eq!(check_box(&text, &[1200], Convention::Normal, SETS[round]), 1200);
+        assert_eq!(check_box(&text, &[1200], Convention::Normal, BACKENDS[round]), 1200);
     }
 }
 
@@ -122,7 +95,7 @@ fn the_sweep_settles_large_values_and_crowded_blocks() {
             &[5, 300],
         ),
     ] {
-        let settled = check_box(text, sides, Convention::Normal, Instructions::Auto);
+        let settled = check_box(text, sides, Convention::Normal, BackendKind::default());
         assert_eq!(settled as i64, sides.iter().product::<i64>(), "{text}");
     }
 }

@@ -6,15 +6,15 @@ use grundy_core::{Budget, Convention, Result};
 use crate::program::State;
 
 /// A state from which the mover wins at once. No one moves to it, so it adds nothing to a mex.
-pub const WIN: u32 = 1 << 30;
+pub(crate) const WIN: u32 = 1 << 30;
 /// A state that has no value yet. Every cell from this one up is unknown.
-pub const UNKNOWN: u32 = 1 << 31;
+pub(crate) const UNKNOWN: u32 = 1 << 31;
 /// The bits of a cell that hold a value.
 pub(crate) const VALUE: u32 = WIN - 1;
 
 /// The cell for the sum of two parts.
 #[inline(always)]
-pub fn plus(a: u32, b: u32) -> u32 {
+pub(crate) fn plus(a: u32, b: u32) -> u32 {
     (a ^ b) | (a & b & !VALUE)
 }
 
@@ -30,53 +30,53 @@ pub(crate) fn conclude(convention: Convention, mex: u32, has_one: impl FnOnce() 
 }
 
 /// The cell of a position with no parts.
-pub fn empty(convention: Convention) -> u32 {
+pub(crate) fn empty(convention: Convention) -> u32 {
     conclude(convention, 0, || false)
 }
 
-pub struct Grid {
+pub(crate) struct Grid {
     /// Each number of a state in the box is below its side.
-    pub sides: State,
+    pub(crate) sides: State,
     /// In the lexicographic order of the states, and then one more, which is 0.
-    pub cells: Vec<u32>,
+    pub(crate) cells: Vec<u32>,
     /// The union of the bits of all values.
-    pub bits: u32,
+    pub(crate) bits: u32,
     /// How many cells the sweep has passed.
-    pub swept: usize,
+    pub(crate) swept: usize,
     lease: Lease,
 }
 
 impl Grid {
     /// The most cells, so that an index fits in 32 bits.
-    pub const LIMIT: usize = u32::MAX as usize - 1;
+    pub(crate) const LIMIT: usize = u32::MAX as usize - 1;
 
-    pub fn new(arity: usize) -> Self {
+    pub(crate) fn new(arity: usize) -> Self {
         let sides = State::from_elem(0, arity);
         Self { sides, cells: vec![0], bits: 1, swept: 0, lease: Lease::default() }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.cells.len() - 1
     }
 
     /// A power of 2 that is above every value, and so above every sum of values.
     #[inline]
-    pub fn bound(&self) -> usize {
+    pub(crate) fn bound(&self) -> usize {
         2 << self.bits.ilog2()
     }
 
     #[inline]
-    pub fn index(&self, state: &[i64]) -> Option<usize> {
+    pub(crate) fn index(&self, state: &[i64]) -> Option<usize> {
         index(&self.sides, state)
     }
 
     /// The cell at `index`, or 0 if there is none.
     #[inline]
-    pub fn at(&self, index: i64) -> u32 {
+    pub(crate) fn at(&self, index: i64) -> u32 {
         self.cells[(index as u64).min(self.len() as u64) as usize]
     }
 
-    pub fn state(&self, mut index: usize) -> State {
+    pub(crate) fn state(&self, mut index: usize) -> State {
         let mut state = self.sides.clone();
         for number in state.iter_mut().rev() {
             (*number, index) = ((index % *number as usize) as i64, index / *number as usize);
@@ -85,13 +85,13 @@ impl Grid {
     }
 
     #[inline]
-    pub fn set(&mut self, index: usize, cell: u32) {
+    pub(crate) fn set(&mut self, index: usize, cell: u32) {
         self.cells[index] = cell;
         self.bits |= if cell < WIN { cell } else { 0 };
     }
 
     /// Widens the box to `sides`, which hold at most [`Grid::LIMIT`] cells.
-    pub fn widen(&mut self, sides: State, budget: &Budget) -> Result<()> {
+    pub(crate) fn widen(&mut self, sides: State, budget: &Budget) -> Result<()> {
         let (old, len) = (self.len(), sides.iter().product::<i64>() as usize);
         let keeps_rows = old == 0 || sides[1..] == self.sides[1..];
         self.lease.resize(budget, 4 * (len + if keeps_rows { 0 } else { old }))?;

@@ -6,9 +6,9 @@ use grundy_core::budget::Lease;
 use grundy_core::{Budget, Convention, Result};
 use pulp::Arch;
 
-use crate::grid::{self, Grid, UNKNOWN, WIN, plus};
-use crate::lanes::{Active, Lanes, Machine, WIDTH, vectorised};
-use crate::sets::{Row, mark, mark_inline, passes};
+use super::lanes::{Active, Lanes, Machine, WIDTH, vectorised};
+use super::sets::{Row, mark, mark_inline, passes};
+use crate::backend::grid::{self, Grid, UNKNOWN, WIN, plus};
 
 /// The lanes of a block are settled in stages of this many.
 const STAGE: usize = 32;
@@ -28,7 +28,7 @@ impl Slide {
     }
 }
 
-pub(crate) struct Tally {
+pub(super) struct Tally {
     arch: Arch,
     /// The cells of the block.
     block: Range<usize>,
@@ -55,10 +55,10 @@ pub(crate) struct Tally {
 
 impl Tally {
     /// With larger values the sets would be too large to clear for each block.
-    pub(crate) const MAX_VALUE: u32 = 1 << 22;
+    pub(super) const MAX_VALUE: u32 = 1 << 22;
     const MAX_WAITING: usize = 1 << 12;
 
-    pub(crate) fn new(arch: Arch) -> Self {
+    pub(super) fn new(arch: Arch) -> Self {
         Self {
             arch,
             block: 0..0,
@@ -77,7 +77,7 @@ impl Tally {
         }
     }
 
-    pub(crate) fn start(
+    pub(super) fn start(
         &mut self,
         block: Range<usize>,
         grid: &Grid,
@@ -105,7 +105,7 @@ impl Tally {
     }
 
     /// Whether too many rows are waiting. If so, some have been dropped.
-    pub(crate) fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.entries + self.slides.len() + self.steps.len() > Self::MAX_WAITING
     }
 
@@ -115,20 +115,20 @@ impl Tally {
     }
 
     /// Whether further rows would change nothing.
-    pub(crate) fn is_hopeless(&self, spoilt: &[bool; WIDTH]) -> bool {
+    pub(super) fn is_hopeless(&self, spoilt: &[bool; WIDTH]) -> bool {
         let is_over =
             |lane: usize| spoilt[lane] || self.wins[lane] || self.flags.0[lane] >= UNKNOWN;
         self.is_full() || (0..self.block.len()).all(is_over)
     }
 
-    pub(crate) fn win(&mut self, machine: &Machine, active: Active) {
+    pub(super) fn win(&mut self, machine: &Machine, active: Active) {
         for lane in active.span() {
             self.wins[lane] |= machine.is_active(active, lane) && !machine.spoilt[lane];
         }
     }
 
     /// Adds a move in each active lane, to the sum of `base` and the cells at `indices`.
-    pub(crate) fn add(
+    pub(super) fn add(
         &mut self,
         grid: &Grid,
         machine: &mut Machine,
@@ -243,7 +243,7 @@ impl Tally {
     }
 
     /// Gives each lane its value in turn, since the waiting rows read the lanes before it.
-    pub(crate) fn settle(&mut self, grid: &mut Grid, spoilt: &[bool; WIDTH], play: Convention) {
+    pub(super) fn settle(&mut self, grid: &mut Grid, spoilt: &[bool; WIDTH], play: Convention) {
         if self.is_full() {
             return;
         }

@@ -9,17 +9,17 @@ use std::ops::Range;
 use grundy_core::expr::{Binary, Comparison, Expr, Node, Unary};
 use pulp::Arch;
 
-pub const WIDTH: usize = 512;
+pub(super) const WIDTH: usize = 512;
 
 /// Runs `work`, which must be `#[inline(always)]`, compiled for the instructions of `arch`. The
 /// bound makes it a true `FnOnce`; any other closure is called through a shim that may not inline.
 #[inline(always)]
-pub(crate) fn vectorised<R>(arch: Arch, work: impl FnOnce() -> R) -> R {
+pub(super) fn vectorised<R>(arch: Arch, work: impl FnOnce() -> R) -> R {
     arch.dispatch(work)
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Lanes {
+pub(super) enum Lanes {
     Same(i64),
     /// Lane i holds `first + step * i`.
     Line {
@@ -36,22 +36,22 @@ pub enum Lanes {
 
 /// The lanes that are being evaluated. The first and the last of the span are among them.
 #[derive(Clone, Copy, Debug)]
-pub struct Active {
-    pub start: usize,
-    pub end: usize,
+pub(super) struct Active {
+    pub(super) start: usize,
+    pub(super) end: usize,
     /// The column that holds 1 for each such lane and 0 for the others, if there are others.
-    pub mask: Option<usize>,
+    pub(super) mask: Option<usize>,
 }
 
 impl Active {
-    pub fn span(self) -> Range<usize> {
+    pub(super) fn span(self) -> Range<usize> {
         self.start..self.end
     }
 }
 
 impl Lanes {
     #[inline]
-    pub fn bounds(self, active: Active) -> (i64, i64) {
+    pub(super) fn bounds(self, active: Active) -> (i64, i64) {
         match self {
             Self::Same(value) => (value, value),
             Self::Line { first, step } => {
@@ -64,7 +64,7 @@ impl Lanes {
 
     /// The value in lane 0 and the step, unless this is a column.
     #[inline]
-    pub fn line(self) -> Option<(i64, i64)> {
+    pub(super) fn line(self) -> Option<(i64, i64)> {
         match self {
             Self::Same(value) => Some((value, 0)),
             Self::Line { first, step } => Some((first, step)),
@@ -80,22 +80,22 @@ fn along(first: i64, step: i64, lane: usize) -> i64 {
 
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Column(pub [i64; WIDTH]);
+pub(super) struct Column(pub [i64; WIDTH]);
 
-pub struct Machine {
-    pub arch: Arch,
-    pub columns: Vec<Column>,
+pub(super) struct Machine {
+    pub(super) arch: Arch,
+    pub(super) columns: Vec<Column>,
     /// The columns from this one on are free. Set it back to free those made since.
-    pub top: usize,
-    pub variables: Vec<Lanes>,
+    pub(super) top: usize,
+    pub(super) variables: Vec<Lanes>,
     /// The lanes whose results mean nothing, as after a fault.
-    pub spoilt: [bool; WIDTH],
+    pub(super) spoilt: [bool; WIDTH],
     /// Which of the first numbers are prime.
-    pub(crate) primality: Vec<bool>,
+    pub(super) primality: Vec<bool>,
 }
 
 impl Machine {
-    pub fn new(arch: Arch) -> Self {
+    pub(super) fn new(arch: Arch) -> Self {
         Self {
             arch,
             columns: Vec::new(),
@@ -107,7 +107,7 @@ impl Machine {
     }
 
     #[inline]
-    pub fn evaluate(&mut self, expr: &Expr, active: Active) -> Lanes {
+    pub(super) fn evaluate(&mut self, expr: &Expr, active: Active) -> Lanes {
         match expr.node {
             Node::Number(_, Some(word)) => Lanes::Same(word),
             Node::Variable(index) => self.variables[index],
@@ -117,7 +117,7 @@ impl Machine {
 
     fn compound(&mut self, expr: &Expr, active: Active) -> Lanes {
         match &expr.node {
-            Node::Number(..) | Node::Name(_) | Node::Variable(_) => self.spoil(active),
+            Node::Number(..) | Node::Parameter(_) | Node::Variable(_) => self.spoil(active),
             Node::Unary(operator, operand) => {
                 let a = self.evaluate(operand, active);
                 match operator {
@@ -169,7 +169,7 @@ impl Machine {
     }
 
     /// The lanes in which `condition` holds.
-    pub fn filter(&mut self, condition: &Expr, active: Active) -> Option<Active> {
+    pub(super) fn filter(&mut self, condition: &Expr, active: Active) -> Option<Active> {
         match &condition.node {
             Node::And(pair) => pair.iter().try_fold(active, |rest, part| self.filter(part, rest)),
             Node::Compare(first, links) => {
@@ -205,7 +205,7 @@ impl Machine {
 
     /// The lanes in which `value` has the given truth.
     #[inline]
-    pub(crate) fn narrow(&mut self, active: Active, value: Lanes, truth: bool) -> Option<Active> {
+    pub(super) fn narrow(&mut self, active: Active, value: Lanes, truth: bool) -> Option<Active> {
         match value.bounds(active) {
             (0, 0) => (!truth).then_some(active),
             (1.., _) | (_, ..0) => truth.then_some(active),
@@ -216,16 +216,17 @@ impl Machine {
 
     /// The lanes in which `value` is at least `least`.
     #[inline]
-    pub fn at_least(&mut self, active: Active, value: Lanes, least: i64) -> Option<Active> {
+    pub(super) fn at_least(&mut self, active: Active, value: Lanes, least: i64) -> Option<Active> {
         let (low, high) = value.bounds(active);
         match value {
             _ if low >= least => Some(active),
             _ if high < least => None,
             Lanes::Line { step, .. } if active.mask.is_none() => {
                 let count = (high.abs_diff(least) / step.unsigned_abs()) as usize + 1;
-                Some(match step > 0 {
-                    true => Active { start: active.end - count, ..active },
-                    false => Active { end: active.start + count, ..active },
+                Some(if step > 0 {
+                    Active { start: active.end - count, ..active }
+                } else {
+                    Active { end: active.start + count, ..active }
                 })
             }
             _ => self.keep(active, value, move |value| value >= least),
@@ -259,7 +260,7 @@ impl Machine {
     }
 
     /// The value of `chosen` in its lanes, and `otherwise` in the rest of `active`.
-    pub(crate) fn merge(
+    pub(super) fn merge(
         &mut self,
         chosen: Option<(Active, Lanes)>,
         otherwise: Lanes,
@@ -291,12 +292,12 @@ impl Machine {
     }
 
     #[inline]
-    pub fn is_active(&self, active: Active, lane: usize) -> bool {
+    pub(super) fn is_active(&self, active: Active, lane: usize) -> bool {
         active.mask.is_none_or(|mask| self.columns[mask].0[lane] != 0)
     }
 
     #[inline]
-    pub fn get(&self, value: Lanes, lane: usize) -> i64 {
+    pub(super) fn get(&self, value: Lanes, lane: usize) -> i64 {
         match value {
             Lanes::Same(value) => value,
             Lanes::Line { first, step } => along(first, step, lane),
@@ -306,7 +307,7 @@ impl Machine {
 
     /// Gives up on the active lanes.
     #[cold]
-    pub(crate) fn spoil(&mut self, active: Active) -> Lanes {
+    pub(super) fn spoil(&mut self, active: Active) -> Lanes {
         for lane in active.span() {
             self.spoilt[lane] |= self.is_active(active, lane);
         }
@@ -315,7 +316,7 @@ impl Machine {
 
     /// A new column, with anything in it.
     #[inline]
-    pub fn fresh(&mut self) -> usize {
+    pub(super) fn fresh(&mut self) -> usize {
         if self.top == self.columns.len() {
             self.columns.push(Column([0; WIDTH]));
         }
@@ -324,7 +325,7 @@ impl Machine {
     }
 
     /// A column that holds `value`, written out if need be.
-    pub fn column(&mut self, value: Lanes, active: Active) -> usize {
+    pub(super) fn column(&mut self, value: Lanes, active: Active) -> usize {
         if let Lanes::Column { at, .. } = value {
             return at;
         }
@@ -334,7 +335,7 @@ impl Machine {
 
     /// Applies `operation` across the span. The result, the newest column, must lie in the bounds.
     #[inline]
-    pub fn map(
+    pub(super) fn map(
         &mut self,
         a: Lanes,
         active: Active,
@@ -375,7 +376,7 @@ impl Machine {
     }
 
     /// As [`Machine::map`], with two operands.
-    pub fn zip(
+    pub(super) fn zip(
         &mut self,
         a: Lanes,
         b: Lanes,

@@ -8,7 +8,7 @@ use num_integer::Integer as _;
 use primal_sieve::Sieve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum NamedSequence {
     Divisors,
     PrimeFactors,
     Primes,
@@ -16,8 +16,8 @@ pub enum Source {
     Bits,
 }
 
-impl Source {
-    pub(crate) const NAMED: [(&str, Self); 5] = [
+impl NamedSequence {
+    const NAMES: [(&str, Self); 5] = [
         ("divisors", Self::Divisors),
         ("prime_factors", Self::PrimeFactors),
         ("primes", Self::Primes),
@@ -25,8 +25,13 @@ impl Source {
         ("bits", Self::Bits),
     ];
 
+    pub(super) fn called(name: &str) -> Option<Self> {
+        let mut known = Self::NAMES.into_iter();
+        known.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, sequence)| sequence)
+    }
+
     /// Replaces `items` by the sequence of `n`. The primes are too many to list: see [`Primes`].
-    pub fn list(self, n: i64, items: &mut Vec<i64>) {
+    pub(crate) fn list(self, n: i64, items: &mut Vec<i64>) {
         items.clear();
         match self {
             Self::Digits if n >= 0 => {
@@ -55,14 +60,14 @@ impl Source {
         }
     }
 
-    /// Whether [`Source::sieve`] suits the numbers from `low` to `high`.
-    pub fn sieves(self, (low, high): (i64, i64)) -> bool {
+    /// Whether [`NamedSequence::sieve`] suits the numbers from `low` to `high`.
+    pub(crate) fn sieves(self, (low, high): (i64, i64)) -> bool {
         matches!(self, Self::Divisors | Self::PrimeFactors) && low >= 1 && high < 1 << 32
     }
 
     /// Lists the sequences of consecutive `numbers` together, each in no particular order. That
     /// of the i-th is `items[starts[i]..starts[i + 1]]`, and `starts` must begin as zeros.
-    pub fn sieve(self, numbers: Range<i64>, items: &mut Vec<i64>, starts: &mut [usize]) {
+    pub(crate) fn sieve(self, numbers: Range<i64>, items: &mut Vec<i64>, starts: &mut [usize]) {
         let (first, last) = (numbers.start as u32, (numbers.end - 1) as u32);
         let (mut found, mut rests) = (Vec::new(), Vec::from_iter(first..=last));
         for divisor in 1..=last.isqrt() {
@@ -137,13 +142,13 @@ fn proper_divisor(n: u64) -> u64 {
 
 /// A sieve that grows as it is needed, to 35 MB at most.
 #[derive(Default)]
-pub struct Primes(Mutex<Option<Arc<Sieve>>>);
+pub(crate) struct Primes(Mutex<Option<Arc<Sieve>>>);
 
 impl Primes {
     const LIMIT: i64 = 1_000_000_000;
 
     /// A sieve that reaches `bound`, and perhaps further.
-    pub fn up_to(&self, bound: i64) -> Result<Arc<Sieve>, Fault> {
+    pub(crate) fn up_to(&self, bound: i64) -> Result<Arc<Sieve>, Fault> {
         if bound > Self::LIMIT {
             return Err(Fault::Undefined("is above 10^9, the limit of `primes`,"));
         }
@@ -158,7 +163,7 @@ impl Primes {
 mod tests {
     use super::*;
 
-    fn list(source: Source, n: i64) -> Vec<i64> {
+    fn list(source: NamedSequence, n: i64) -> Vec<i64> {
         let mut items = vec![-1];
         source.list(n, &mut items);
         items
@@ -168,21 +173,23 @@ mod tests {
     fn divisors_and_factors_are_those_of_trial_division() {
         for n in (-2..300).chain([1031 * 1031, 1031 * 1033, 720_720]) {
             let divisors: Vec<i64> = (1..=n).filter(|d| n % d == 0).collect();
-            assert_eq!(list(Source::Divisors, n), divisors);
+            assert_eq!(list(NamedSequence::Divisors, n), divisors);
             let is_prime = |&d: &i64| d > 1 && (2..d).all(|e| d % e != 0);
             let primes: Vec<i64> = divisors.into_iter().filter(is_prime).collect();
-            assert_eq!(list(Source::PrimeFactors, n), primes);
+            assert_eq!(list(NamedSequence::PrimeFactors, n), primes);
         }
         let (p, q) = (998_244_353, 1_000_000_007);
-        assert_eq!(list(Source::Divisors, p * q), [1, p, q, p * q]);
-        assert_eq!(list(Source::PrimeFactors, 4 * p * p), [2, p]);
+        assert_eq!(list(NamedSequence::Divisors, p * q), [1, p, q, p * q]);
+        assert_eq!(list(NamedSequence::PrimeFactors, 4 * p * p), [2, p]);
     }
 
     #[test]
     fn digits_and_bits() {
-        assert_eq!(list(Source::Digits, 1020), [1, 0, 2, 0]);
-        assert_eq!(list(Source::Digits, 0), [0]);
-        assert_eq!(list(Source::Bits, 0b10110), [1, 2, 4]);
-        assert!(list(Source::Bits, 0).is_empty() && list(Source::Digits, -5).is_empty());
+        assert_eq!(list(NamedSequence::Digits, 1020), [1, 0, 2, 0]);
+        assert_eq!(list(NamedSequence::Digits, 0), [0]);
+        assert_eq!(list(NamedSequence::Bits, 0b10110), [1, 2, 4]);
+        assert!(
+            list(NamedSequence::Bits, 0).is_empty() && list(NamedSequence::Digits, -5).is_empty()
+        );
     }
 }

@@ -1,0 +1,174 @@
+//! Syntax trees into expressions.
+
+use std::ops::{Range, RangeInclusive};
+
+use num_bigint::BigUint;
+
+use super::{Binary, Comparison, Expr, Function, Node, Unary};
+use crate::Result;
+use crate::syntax::literal::{self, DigitCount};
+use crate::syntax::{Form, Level, Link, Tree};
+use crate::text::{Text, nearest};
+
+/// The height of the tallest expression, which a long sum reaches without any nesting.
+const MAX_HEIGHT: usize = 250;
+
+/// Each function, how many arguments it takes, and a call to imitate.
+const FUNCTIONS: &[(&str, Function, RangeInclusive<usize>, &str)] = &[
+    ("min", Function::Min, 2..=usize::MAX, "min(a, b)"),
+    ("max", Function::Max, 2..=usize::MAX, "max(a, b)"),
+    ("abs", Function::Abs, 1..=1, "abs(a)"),
+    ("gcd", Function::Gcd, 2..=usize::MAX, "gcd(a, b)"),
+    ("lcm", Function::Lcm, 2..=usize::MAX, "lcm(a, b)"),
+    ("isqrt", Function::Isqrt, 1..=1, "isqrt(n)"),
+    ("iroot", Function::Iroot, 2..=2, "iroot(n, 3)"),
+    ("ilog", Function::Ilog, 1..=2, "ilog(n, 2)"),
+    ("popcount", Function::Popcount, 1..=1, "popcount(n)"),
+    ("is_prime", Function::IsPrime, 1..=1, "is_prime(n)"),
+    ("is_square", Function::IsSquare, 1..=1, "is_square(n)"),
+];
+
+/// Gives the variable or the parameter that a name stands for.
+type Meaning<'a> = dyn Fn(Text<'_>) -> Result<Node> + 'a;
+
+/// Lowers the trees that were read from one text.
+pub struct Lowering<'a> {
+    text: Text<'a>,
+    digits: DigitCount,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(text: Text<'a>) -> Self {
+        Self { text, digits: DigitCount::default() }
+    }
+
+    pub fn lower(&mut self, tree: &Tree, meaning: &Meaning<'_>) -> Result<Expr> {
+        let written = self.text.slice(tree.span.clone());
+        let node = match &tree.form {
+            Form::Number => {
+                let number = literal::value(written).map_err(|error| {
+                    if written.contains('.') {
+                        error.with_hint("all numbers are whole: write 1.5*t as `3*t/2`")
+                    } else {
+                        error
+                    }
+                })?;
+                self.digits.add(&number, written)?;
+                Node::number(BigUint::from(&number))
+            }
+            Form::Name => meaning(written)?,
+            Form::Parentheses(inner) | Form::Prefix("+", inner) => self.lower(inner, meaning)?.node,
+            Form::Prefix(symbol, operand) => {
+                let operator = match *symbol {
+                    "not" => Unary::Not,
+                    "~" => Unary::Invert,
+                    _ => Unary::Negate,
+                };
+                Node::Unary(operator, Box::new(self.lower(operand, meaning)?))
+            }
+            Form::Chain(Level::Compare, first, links) => {
+                let first = Box::new(self.lower(first, meaning)?);
+                let link = |link: &Link| {
+                    Ok((comparison(link.symbol), self.lower(&link.operand, meaning)?))
+                };
+                Node::Compare(first, links.iter().map(link).collect::<Result<_>>()?)
+            }
+            Form::Chain(_, first, links) => {
+                let first = self.lower(first, meaning)?;
+                return links.iter().try_fold(first, |left, link| self.link(left, link, meaning));
+            }
+            Form::If(parts) => {
+                let [condition, then, otherwise] = &**parts;
+                let then = self.lower(then, meaning)?;
+                let condition = self.lower(condition, meaning)?;
+                Node::If(Box::new([condition, then, self.lower(otherwise, meaning)?]))
+            }
+            Form::Call(name, arguments) => self.call(tree, name, arguments, meaning)?,
+            Form::List(_) => return Err(written.error("expected a number, not a list")),
+        };
+        self.build(node, tree.span.clone(), &tree.span)
+    }
+
+    fn link(&mut self, left: Expr, link: &Link, meaning: &Meaning<'_>) -> Result<Expr> {
+        let right = self.lower(&link.operand, meaning)?;
+        if link.symbol == "^" && !left.is_constant() && !right.is_constant() {
+            let error =
+                self.text.slice(link.span.clone()).error("`^` could be a power or an xor here");
+            return Err(error.with_hint("write `**` for a power, or `xor`"));
+        }
+        let (span, pair) = (left.span.start..right.span.end, Box::new([left, right]));
+        let node = match link.symbol {
+            "and" => Node::And(pair),
+            "or" => Node::Or(pair),
+            symbol => Node::Binary(binary(symbol), pair),
+        };
+        self.build(node, span, &link.operand.span)
+    }
+
+    fn build(&self, node: Node, span: Range<usize>, last: &Range<usize>) -> Result<Expr> {
+        let expr = Expr::new(node, span);
+        if expr.height > MAX_HEIGHT {
+            let message = format!("an expression may chain at most {MAX_HEIGHT} operators");
+            return Err(self.text.slice(last.clone()).error(message));
+        }
+        Ok(expr)
+    }
+
+    fn call(
+        &mut self,
+        call: &Tree,
+        name: &Range<usize>,
+        arguments: &[Tree],
+        meaning: &Meaning<'_>,
+    ) -> Result<Node> {
+        let name = self.text.slice(name.clone());
+        let known = FUNCTIONS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(&name));
+        let Some((_, function, counts, example)) = known else {
+            let names = || FUNCTIONS.iter().map(|&(name, ..)| name);
+            let error = name.error(format!("there is no function called {}", name.quoted()));
+            return Err(error.with_hint(match nearest(&name, names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("the functions are {}", names().collect::<Vec<_>>().join(", ")),
+            }));
+        };
+        if !counts.contains(&arguments.len()) {
+            let excess = if arguments.len() < *counts.start() { "few" } else { "many" };
+            let message = format!("{} has too {excess} arguments", name.quoted());
+            let error = self.text.slice(call.span.clone()).error(message);
+            return Err(error.with_hint(format!("write it as `{example}`")));
+        }
+        let arguments = arguments.iter().map(|argument| self.lower(argument, meaning));
+        let mut arguments: Vec<Expr> = arguments.collect::<Result<_>>()?;
+        if *function == Function::Ilog && arguments.len() == 1 {
+            arguments.push(Expr::new(Node::number(2), call.span.clone()));
+        }
+        Ok(Node::Call(*function, arguments))
+    }
+}
+
+fn binary(symbol: &str) -> Binary {
+    match symbol {
+        "+" => Binary::Add,
+        "-" => Binary::Subtract,
+        "*" => Binary::Multiply,
+        "/" | "//" => Binary::Divide,
+        "%" => Binary::Remainder,
+        "<<" => Binary::ShiftLeft,
+        ">>" => Binary::ShiftRight,
+        "&" => Binary::And,
+        "|" => Binary::Or,
+        "xor" => Binary::Xor,
+        _ => Binary::Power,
+    }
+}
+
+fn comparison(symbol: &str) -> Comparison {
+    match symbol {
+        "==" => Comparison::Equal,
+        "!=" => Comparison::Unequal,
+        "<" => Comparison::Less,
+        "<=" => Comparison::AtMost,
+        ">" => Comparison::Greater,
+        _ => Comparison::AtLeast,
+    }
+}

@@ -1,0 +1,120 @@
+//! Ordinals as people type them: `w^(w+3)*2+5`, `e0`, `ω1`.
+
+use std::str::FromStr;
+
+use crate::number::Nat;
+use crate::syntax::literal::{self, DigitCount};
+use crate::syntax::{Dialect, Form, Level, Parser, Tree};
+use crate::text::Text;
+use crate::{Error, Ordinal, Result};
+
+const MAX_TERMS: usize = 10_000;
+
+/// Whether `word` is meant as an ordinal. The `e` of `1e18` does not make it one.
+pub fn is_ordinal(word: &str) -> bool {
+    let starts = |piece: &str| match piece.strip_prefix(['e', 'E']) {
+        Some(rest) => !rest.starts_with(char::is_alphabetic),
+        None => piece.starts_with(['w', 'W']),
+    };
+    word.contains(['ω', 'ε'])
+        || word.split(['+', '*', '^', '(']).any(starts)
+        || word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('w')
+}
+
+/// Reads the whole of `text` as an ordinal.
+pub fn ordinal(text: Text<'_>) -> Result<Ordinal> {
+    let tree = Parser::new(text, Dialect::Ordinal)?.whole()?;
+    Ordinals { text, terms: 0, digits: DigitCount::default() }.value(&tree)
+}
+
+impl FromStr for Ordinal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        ordinal(Text::new(text))
+    }
+}
+
+struct Ordinals<'a> {
+    text: Text<'a>,
+    terms: usize,
+    digits: DigitCount,
+}
+
+impl Ordinals<'_> {
+    fn value(&mut self, tree: &Tree) -> Result<Ordinal> {
+        let written = self.text.slice(tree.span.clone());
+        match &tree.form {
+            Form::Parentheses(inner) => self.value(inner),
+            Form::Chain(Level::Sum, first, links) => {
+                let addends = [&**first].into_iter().chain(links.iter().map(|link| &link.operand));
+                Ok(Ordinal::sum(&addends.map(|tree| self.value(tree)).collect::<Result<Vec<_>>>()?))
+            }
+            Form::Chain(Level::Product, first, links) => {
+                links.iter().try_fold(self.value(first)?, |product, link| {
+                    Ok(product.times(&self.natural(&link.operand)?))
+                })
+            }
+            Form::Chain(Level::Power, base, links) if matches!(base.form, Form::Name) => {
+                if self.value(base)? != omega() {
+                    return Err(self.unexpected(self.text.slice(links[0].span.clone())));
+                }
+                Ok(Ordinal::omega_to(self.value(&links[0].operand)?))
+            }
+            Form::Name if self.terms == MAX_TERMS => {
+                Err(written.error(format!("an ordinal may have at most {MAX_TERMS} terms")))
+            }
+            Form::Name => {
+                self.terms += 1;
+                self.named(written)
+            }
+            _ => self.natural(tree).map(Ordinal::natural),
+        }
+    }
+
+    /// `w`, `e0` or `w1`, in any of their spellings.
+    fn named(&mut self, name: Text<'_>) -> Result<Ordinal> {
+        let letter = name.char_at(0);
+        let rest = name.slice(letter.len()..);
+        let index = rest.locate(rest.strip_prefix('_').unwrap_or(&rest));
+        let is_omega = matches!(letter.as_str(), "w" | "W" | "ω");
+        if is_omega && rest.is_empty() {
+            return Ok(omega());
+        }
+        if !is_omega && !matches!(letter.as_str(), "e" | "E" | "ε") {
+            return Err(self.unexpected(letter));
+        }
+        let digits = index.bytes().take_while(u8::is_ascii_digit).count();
+        if digits == 0 || digits < index.len() {
+            return Err(self.unexpected(index.char_at(digits)));
+        }
+        let number = literal::value(index)?;
+        self.digits.add(&number, index)?;
+        Ok(match (is_omega, number.is_zero()) {
+            (true, true) => omega(),
+            (true, false) => Ordinal::initial(number),
+            (false, _) => Ordinal::epsilon(number),
+        })
+    }
+
+    fn natural(&mut self, tree: &Tree) -> Result<Nat> {
+        let written = self.text.slice(tree.span.clone());
+        let mut letters = written.match_indices(|c: char| c.is_alphabetic());
+        let is_name =
+            |&(at, _): &(usize, &str)| !written[..at].ends_with(|c: char| c.is_ascii_digit());
+        if let Some((at, _)) = letters.find(is_name) {
+            return Err(self.unexpected(written.char_at(at)));
+        }
+        let number = super::evaluate(tree, self.text)?;
+        self.digits.add(&number, written)?;
+        Ok(number)
+    }
+
+    fn unexpected(&self, culprit: Text<'_>) -> Error {
+        Dialect::Ordinal.unexpected(self.text, culprit, None)
+    }
+}
+
+fn omega() -> Ordinal {
+    Ordinal::omega_to(Ordinal::natural(Nat::ONE))
+}

@@ -1,0 +1,77 @@
+//! The one grammar of arithmetic: Python's operators and precedence.
+//!
+//! A [`Parser`] turns text into a [`Tree`], which has no meaning yet. Its evaluators are elsewhere:
+//! naturals and ordinals in `parse`, nimbers in `calc`, and integers with variables in `expr`.
+//! A [`Dialect`] only chooses the symbols, the limits and the words of the errors.
+
+mod dialect;
+mod lex;
+pub mod literal;
+mod parser;
+
+use std::ops::Range;
+
+pub use dialect::Dialect;
+pub use lex::{Kind, Token};
+pub use parser::Parser;
+
+/// A syntax tree. Its depth is limited, so recursion over it is safe.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    pub form: Form,
+    /// Its bytes in the text that was parsed.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// A literal, which [`literal::value`] reads.
+    Number,
+    Name,
+    Prefix(&'static str, Box<Tree>),
+    /// Operators of one precedence, from left to right. A power has one link.
+    Chain(Level, Box<Tree>, Vec<Link>),
+    /// The condition, the result if it holds, and the result if it does not.
+    If(Box<[Tree; 3]>),
+    /// The span of the function's name, and the arguments.
+    Call(Range<usize>, Vec<Tree>),
+    Parentheses(Box<Tree>),
+    /// Items in square brackets.
+    List(Vec<Tree>),
+}
+
+/// An operator and its right operand.
+#[derive(Clone, Debug)]
+pub struct Link {
+    pub symbol: &'static str,
+    /// The span of the operator.
+    pub span: Range<usize>,
+    pub operand: Tree,
+}
+
+/// How tightly each kind of operator binds, from the loosest.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Level {
+    Or,
+    And,
+    Not,
+    Compare,
+    BitOr,
+    Xor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+    Sign,
+    Power,
+}
+
+impl Tree {
+    /// This tree without any parentheses around it.
+    pub fn bare(&self) -> &Self {
+        match &self.form {
+            Form::Parentheses(inner) => inner.bare(),
+            _ => self,
+        }
+    }
+}
