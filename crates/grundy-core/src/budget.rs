@@ -306,6 +306,11 @@ impl Meter<'_> {
         if self.steps < 1 << 14 {
             return Ok(());
         }
+        self.flush()
+    }
+
+    /// Counts the steps that have not been counted yet.
+    pub fn flush(&mut self) -> Result<()> {
         self.budget.spend(std::mem::take(&mut self.steps))
     }
 }

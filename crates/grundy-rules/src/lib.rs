@@ -19,6 +19,7 @@ mod tables;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 
+pub use backend::grid::WIN;
 pub use form::LoopForm;
 pub use program::{Program, State, spell};
 pub use tables::{Means, Tables};

@@ -228,7 +228,8 @@ impl Memo {
 
     /// Sweeps the box with the given `sides`, which are no less than the grid's.
     pub(crate) fn cover(&mut self, program: &Program, sides: State, budget: &Budget) -> Result<()> {
-        if sides.iter().product::<i64>() as u64 <= Grid::LIMIT as u64 {
+        let len = sides.iter().fold(1u64, |len, &side| len.saturating_mul(side as u64));
+        if sides != self.grid.sides && len <= Grid::LIMIT as u64 {
             self.widen(sides, budget)?;
         }
         self.resume(program, budget)

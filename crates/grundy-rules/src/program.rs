@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use grundy_core::Result;
+use grundy_core::expr::Expr;
 use grundy_core::text::Text;
 use smallvec::SmallVec;
 
@@ -90,6 +91,18 @@ impl Program {
     /// Whether some clause can leave more than one part.
     pub fn splits(&self) -> bool {
         self.repeats() || self.results().any(|targets| targets.len() > 1)
+    }
+
+    /// Reads expressions in the names of the state and the parameters, with commas between them.
+    pub fn expressions(&self, text: Text<'_>) -> Result<Vec<Expr>> {
+        let mut expressions = self.form.expressions(text)?;
+        expressions.iter_mut().for_each(|expr| expr.set_parameters(&self.parameters));
+        Ok(expressions)
+    }
+
+    /// The text that the rules were read from.
+    pub fn source(&self) -> &str {
+        self.form.text().as_str()
     }
 
     /// The text of an expression's span.

@@ -71,6 +71,16 @@ impl Tables {
         }
     }
 
+    /// Sweeps the box with these `sides`, so that most of its cells are then known.
+    pub fn cover(&mut self, sides: &[i64], convention: Convention, budget: &Budget) -> Result<()> {
+        let memo = match convention {
+            Convention::Normal => &mut self.normal,
+            Convention::Misere => &mut self.misere,
+        };
+        let sides = sides.iter().zip(&memo.grid.sides).map(|(&new, &old)| new.max(old)).collect();
+        memo.cover(&self.program, sides, budget)
+    }
+
     /// Whether play from `state` can go round in a circle.
     pub fn circles(&mut self, state: &[i64], play: Convention, budget: &Budget) -> Result<bool> {
         let play = if self.program.splits() { Convention::Normal } else { play };

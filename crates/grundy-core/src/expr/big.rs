@@ -7,7 +7,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::{Binary, Fault, Function, Integer, Unary};
 
 /// The most bits in an operand or a result: about 150 000 digits.
-const MAX_BITS: u64 = 1 << 19;
+pub(super) const MAX_BITS: u64 = 1 << 19;
 
 fn bounded(number: BigInt) -> Result<BigInt, Fault> {
     if number.bits() > MAX_BITS { Err(Fault::Overflow) } else { Ok(number) }
@@ -90,6 +90,7 @@ impl Integer for BigInt {
                 primal_check::miller_rabin(a.to_u64().ok_or(Fault::Overflow)?).into()
             }
             Function::IsSquare => (!a.is_negative() && a.sqrt().pow(2) == a).into(),
+            _ => super::arithmetic::call(function, a, b, MAX_BITS)?,
         })
     }
 }

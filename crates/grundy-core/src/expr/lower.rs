@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use num_bigint::BigUint;
 
-use super::{Binary, Comparison, Expr, Function, Node, Unary};
+use super::{Binary, Comparison, Expr, Function, Node, Order, Unary};
 use crate::Result;
 use crate::syntax::literal::{self, DigitCount};
 use crate::syntax::{Form, Level, Link, Tree};
@@ -26,6 +26,17 @@ const FUNCTIONS: &[(&str, Function, RangeInclusive<usize>, &str)] = &[
     ("popcount", Function::Popcount, 1..=1, "popcount(n)"),
     ("is_prime", Function::IsPrime, 1..=1, "is_prime(n)"),
     ("is_square", Function::IsSquare, 1..=1, "is_square(n)"),
+    ("factorial", Function::Factorial, 1..=1, "factorial(n)"),
+    ("fibonacci", Function::Fibonacci, 1..=1, "fibonacci(n)"),
+    ("binomial", Function::Binomial, 2..=2, "binomial(n, k)"),
+    ("bit_length", Function::BitLength, 1..=1, "bit_length(n)"),
+    ("lowbit", Function::Lowbit, 1..=1, "lowbit(n)"),
+    ("lowfib", Function::Lowfib, 1..=1, "lowfib(n)"),
+    ("valuation", Function::Valuation, 1..=2, "valuation(n, 2)"),
+    ("least_prime", Function::LeastPrime, 1..=1, "least_prime(n)"),
+    ("prime_index", Function::PrimeIndex, 1..=1, "prime_index(p)"),
+    ("prime_count", Function::PrimeCount, 1..=1, "prime_count(n)"),
+    ("beatty", Function::Beatty, 1..=2, "beatty(n)"),
 ];
 
 /// Gives the variable or the parameter that a name stands for.
@@ -66,6 +77,24 @@ impl<'a> Lowering<'a> {
                 };
                 Node::Unary(operator, Box::new(self.lower(operand, meaning)?))
             }
+            Form::Chain(Level::Compare, first, links)
+                if links.iter().any(|link| link.symbol.ends_with("in")) =>
+            {
+                let [link] = &links[..] else {
+                    let error = written.error("`in` cannot be chained with another comparison");
+                    return Err(error.with_hint("join the two with `and`"));
+                };
+                let among = Node::Among(self.look_up(first, &link.operand, meaning)?.1);
+                if link.symbol == "in" {
+                    among
+                } else {
+                    Node::Unary(Unary::Not, Box::new(Expr::new(among, tree.span.clone())))
+                }
+            }
+            Form::Index(parts) => {
+                let (order, operands) = self.look_up(&parts[1], &parts[0], meaning)?;
+                Node::Item(order, operands)
+            }
             Form::Chain(Level::Compare, first, links) => {
                 let first = Box::new(self.lower(first, meaning)?);
                 let link = |link: &Link| {
@@ -87,6 +116,27 @@ impl<'a> Lowering<'a> {
             Form::List(_) => return Err(written.error("expected a number, not a list")),
         };
         self.build(node, tree.span.clone(), &tree.span)
+    }
+
+    /// The `key`, and then the items of the `list`.
+    fn look_up(
+        &mut self,
+        key: &Tree,
+        list: &Tree,
+        meaning: &Meaning<'_>,
+    ) -> Result<(Order, Vec<Expr>)> {
+        match &list.bare().form {
+            Form::List(items) => {
+                let operands = [key].into_iter().chain(items).map(|it| self.lower(it, meaning));
+                Ok((Order::Written, operands.collect::<Result<_>>()?))
+            }
+            Form::Call(name, inner)
+                if inner.len() == 1 && self.text.slice(name.clone()).as_str() == "sorted" =>
+            {
+                Ok((Order::Sorted, self.look_up(key, &inner[0], meaning)?.1))
+            }
+            _ => Err(self.text.slice(list.span.clone()).error("expected a list, such as `[1, 2]`")),
+        }
     }
 
     fn link(&mut self, left: Expr, link: &Link, meaning: &Meaning<'_>) -> Result<Expr> {
@@ -139,8 +189,9 @@ impl<'a> Lowering<'a> {
         }
         let arguments = arguments.iter().map(|argument| self.lower(argument, meaning));
         let mut arguments: Vec<Expr> = arguments.collect::<Result<_>>()?;
-        if *function == Function::Ilog && arguments.len() == 1 {
-            arguments.push(Expr::new(Node::number(2), call.span.clone()));
+        if *counts == (1..=2) && arguments.len() == 1 {
+            let usual = if *function == Function::Beatty { 1 } else { 2 };
+            arguments.push(Expr::new(Node::number(usual), call.span.clone()));
         }
         Ok(Node::Call(*function, arguments))
     }

@@ -2,6 +2,7 @@
 //!
 //! A [`Lowering`] makes an [`Expr`] of a syntax tree: its names are resolved, and its functions known.
 
+mod arithmetic;
 mod big;
 mod formula;
 mod lower;
@@ -16,6 +17,7 @@ pub use formula::Formula;
 pub use lower::Lowering;
 use num_bigint::BigInt;
 pub use shape::Linear;
+use smallvec::SmallVec;
 
 use crate::Result;
 
@@ -47,6 +49,17 @@ pub enum Node {
     /// The condition, the result if it is not 0, and the result if it is.
     If(Box<[Expr; 3]>),
     Call(Function, Vec<Expr>),
+    /// `x in [a, b]`: 1 if the first operand equals any other, and otherwise 0.
+    Among(Vec<Expr>),
+    /// `[a, b][i]`: the first operand is the index, and the others are the list.
+    Item(Order, Vec<Expr>),
+}
+
+/// How a list is arranged before an item is taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Written,
+    Sorted,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +110,26 @@ pub enum Function {
     Popcount,
     IsPrime,
     IsSquare,
+    Factorial,
+    /// `fibonacci(0)` is 0, and `fibonacci(1)` is 1.
+    Fibonacci,
+    Binomial,
+    BitLength,
+    /// The greatest power of 2 that divides a number, or 0 of 0.
+    Lowbit,
+    /// The least term of a number's Zeckendorf sum, or 0 of 0.
+    Lowfib,
+    /// `valuation(n, p)`: how many times `p` divides `n`. It is 2 if it is left out.
+    Valuation,
+    /// The least prime factor, or 1 of 1.
+    LeastPrime,
+    /// How many primes are at most the number.
+    PrimeIndex,
+    /// How many prime factors there are, with repeats.
+    PrimeCount,
+    /// `beatty(n, m)`: `n` times the positive root of `x*x = m*x + 1`, rounded down. If `m` is left
+    /// out it is 1, which gives the golden ratio.
+    Beatty,
 }
 
 /// Why an operation has no result.
@@ -145,7 +178,7 @@ impl Expr {
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&**pair, &[]),
             Node::Compare(first, links) => (std::slice::from_ref(first), links),
             Node::If(parts) => (&**parts, &[]),
-            Node::Call(_, arguments) => (arguments, &[]),
+            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) => (all, &[]),
         };
         direct.iter().chain(links.iter().map(|(_, operand)| operand))
     }
@@ -157,7 +190,7 @@ impl Expr {
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&mut **pair, &mut []),
             Node::Compare(first, links) => (std::slice::from_mut(first), links),
             Node::If(parts) => (&mut **parts, &mut []),
-            Node::Call(_, arguments) => (arguments, &mut []),
+            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) => (all, &mut []),
         };
         direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand))
     }
@@ -216,12 +249,39 @@ impl Expr {
                     I::call(*function, a, b.evaluate(variables)?).map_err(here)
                 })
             }
+            Node::Among(operands) | Node::Item(_, operands) => self.look_up(operands, variables),
         }
+    }
+
+    /// Evaluates the whole list, as Python does.
+    fn look_up<I: Integer>(&self, operands: &[Self], variables: &[I]) -> Result<I, (Fault, &Self)> {
+        let value =
+            |operand: &Self| operand.evaluate(variables).map_err(|(fault, _)| (fault, self));
+        let key = value(&operands[0])?;
+        let mut items: SmallVec<[I; 8]> =
+            operands[1..].iter().map(value).collect::<Result<_, _>>()?;
+        let Node::Item(order, _) = self.node else {
+            return Ok(if items.contains(&key) { I::one() } else { I::zero() });
+        };
+        if order == Order::Sorted {
+            items.sort_unstable();
+        }
+        let place = key.to_i64().and_then(|index| place_in_list(index, items.len()));
+        Ok(items.swap_remove(place.ok_or((Fault::INDEX, self))?))
     }
 }
 
+/// Where an index points in a list of `len` items. A negative one counts from the end.
+#[inline]
+pub fn place_in_list(index: i64, len: usize) -> Option<usize> {
+    let place = if index < 0 { index + len as i64 } else { index };
+    usize::try_from(place).ok().filter(|&place| place < len)
+}
+
 /// What expressions are evaluated on: a checked `i64`, or a `BigInt` of limited size.
-pub trait Integer: Clone + Ord + num_traits::Zero + num_traits::One {
+pub trait Integer:
+    Clone + Ord + num_traits::Zero + num_traits::One + num_traits::ToPrimitive
+{
     fn literal(big: &BigInt, word: Option<i64>) -> Result<Self, Fault>;
     fn unary(operator: Unary, a: Self) -> Result<Self, Fault>;
     fn binary(operator: Binary, a: Self, b: Self) -> Result<Self, Fault>;
@@ -236,5 +296,6 @@ impl Fault {
     const ROOT: Self = Self::Undefined("takes the root of a negative number");
     const DEGREE: Self = Self::Undefined("takes a root of degree below 1");
     const LOGARITHM: Self = Self::Undefined("takes the logarithm of a number below 1");
+    const INDEX: Self = Self::Undefined("has an index outside its list");
     const BASE: Self = Self::Undefined("takes a logarithm to a base below 2");
 }

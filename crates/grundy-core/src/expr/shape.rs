@@ -64,14 +64,20 @@ impl Expr {
             }
             Node::Number(number, _) => !number.is_negative(),
             Node::Call(Function::Max, arguments) => arguments.iter().any(Self::is_natural),
-            Node::Binary(..) | Node::And(_) | Node::Or(_) | Node::Call(Function::Min, _) => {
+            Node::Binary(..)
+            | Node::And(_)
+            | Node::Or(_)
+            | Node::Item(..)
+            | Node::Call(Function::Min | Function::Beatty, _) => {
                 self.operands().all(Self::is_natural)
             }
             Node::If(parts) => parts[1..].iter().all(Self::is_natural),
             Node::Parameter(_) => false,
-            Node::Variable(_) | Node::Unary(Unary::Not, _) | Node::Compare(..) | Node::Call(..) => {
-                true
-            }
+            Node::Variable(_)
+            | Node::Unary(Unary::Not, _)
+            | Node::Compare(..)
+            | Node::Among(_)
+            | Node::Call(..) => true,
         }
     }
 

@@ -63,6 +63,10 @@ impl Integer for i64 {
             Function::Popcount => Some(size.count_ones().into()),
             Function::IsPrime => Some((a > 1 && primal_check::miller_rabin(size)).into()),
             Function::IsSquare => Some((a >= 0 && a.isqrt().pow(2) == a).into()),
+            Function::BitLength => Some((64 - size.leading_zeros()).into()),
+            Function::Lowbit => (size & size.wrapping_neg()).try_into().ok(),
+            Function::Valuation if a != 0 && b == 2 => Some(a.trailing_zeros().into()),
+            _ => super::arithmetic::call(function, a.into(), b.into(), 64)?.try_into().ok(),
         }
         .ok_or(Fault::Overflow)
     }

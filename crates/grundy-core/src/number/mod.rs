@@ -4,6 +4,7 @@ pub mod field;
 mod nat;
 mod nimber;
 mod ordinal;
+pub mod primes;
 mod value;
 
 pub use nat::Nat;

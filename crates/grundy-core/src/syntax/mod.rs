@@ -38,6 +38,8 @@ pub enum Form {
     Parentheses(Box<Tree>),
     /// Items in square brackets.
     List(Vec<Tree>),
+    /// A list, and the index in square brackets after it.
+    Index(Box<[Tree; 2]>),
 }
 
 /// An operator and its right operand.

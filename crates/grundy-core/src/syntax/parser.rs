@@ -12,7 +12,7 @@ fn levels(symbol: &str) -> Option<(Level, Level)> {
     Some(match symbol {
         "or" => (Level::Or, Level::And),
         "and" => (Level::And, Level::Not),
-        "==" | "!=" | "<" | "<=" | ">" | ">=" => (Level::Compare, Level::BitOr),
+        "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in" => (Level::Compare, Level::BitOr),
         "|" => (Level::BitOr, Level::Xor),
         "xor" => (Level::Xor, Level::BitAnd),
         "&" => (Level::BitAnd, Level::Shift),
@@ -130,6 +130,8 @@ impl<'a> Parser<'a> {
     /// The infix operator that comes next, and its levels.
     fn infix(&self) -> Option<(&'static str, Level, Level)> {
         let Kind::Symbol(symbol) = self.peek().kind else { return None };
+        let is_not_in = symbol == "not" && self.tokens[self.at + 1].kind == Kind::Symbol("in");
+        let symbol = if is_not_in { "not in" } else { symbol };
         levels(symbol).map(|(level, right)| (symbol, level, right))
     }
 
@@ -140,6 +142,7 @@ impl<'a> Parser<'a> {
             let (start, mut links) = (left.span.start, Vec::new());
             while let Some((symbol, _, right)) = self.infix().filter(|next| next.1 == level) {
                 let span = self.advance().span;
+                self.at += usize::from(symbol == "not in");
                 let operand = if level == Level::Power {
                     self.nested(|parser| parser.operation(right))?
                 } else {
@@ -186,7 +189,13 @@ impl<'a> Parser<'a> {
                 Form::Parentheses(Box::new(inner))
             }
         };
-        Ok(self.tree(form, span.start))
+        let tree = self.tree(form, span.start);
+        if !(self.dialect.is_program() && self.eat("[")) {
+            return Ok(tree);
+        }
+        let index = self.nested(Self::conditional)?;
+        self.expect("]")?;
+        Ok(self.tree(Form::Index(Box::new([tree, index])), span.start))
     }
 
     /// Reads expressions with commas between them, and then `close`.

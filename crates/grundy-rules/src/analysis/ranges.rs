@@ -139,6 +139,7 @@ impl Ranges {
         match function {
             Function::Min => arguments.iter().for_each(|argument| self.order(own, 0, argument)),
             Function::Max => arguments.iter().for_each(|argument| self.order(argument, 0, own)),
+            Function::Beatty => {}
             _ => self.at_least(own, 0),
         }
         if matches!(function, Function::Isqrt | Function::Iroot | Function::Ilog) {

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Result};
 use crate::program::State;
 
 /// A state from which the mover wins at once. No one moves to it, so it adds nothing to a mex.
-pub(crate) const WIN: u32 = 1 << 30;
+pub const WIN: u32 = 1 << 30;
 /// A state that has no value yet. Every cell from this one up is unknown.
 pub(crate) const UNKNOWN: u32 = 1 << 31;
 /// The bits of a cell that hold a value.

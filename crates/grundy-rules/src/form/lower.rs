@@ -1,7 +1,7 @@
 //! Syntax into the loop form.
 
 use grundy_core::expr::{Expr, Lowering, Node};
-use grundy_core::syntax::{Form, Tree};
+use grundy_core::syntax::{Dialect, Form, Kind, Parser, Tree};
 use grundy_core::text::Text;
 use grundy_core::{Error, Result};
 
@@ -31,6 +31,23 @@ pub(super) fn form(text: Text<'_>, syntax: Syntax<'_>) -> Result<LoopForm> {
         names: scope.names.variables,
         clauses,
     })
+}
+
+/// Expressions with commas between them, which may use the given names.
+pub(super) fn expressions(
+    text: Text<'_>,
+    parameters: Vec<String>,
+    state: &[String],
+) -> Result<Vec<Expr>> {
+    let names = Names { parameters, variables: state.to_vec() };
+    let (mut parser, mut trees) = (Parser::new(text, Dialect::Rules)?, Vec::new());
+    while trees.is_empty() || parser.eat(",") {
+        trees.push(parser.conditional()?);
+    }
+    if parser.peek().kind != Kind::End {
+        return Err(parser.expected("an operator"));
+    }
+    Scope { text, lowering: Lowering::new(text), names }.numbers(&trees)
 }
 
 struct Names {

@@ -57,6 +57,10 @@ impl LoopForm {
         lower::form(text, crate::syntax::read(text)?)
     }
 
+    pub(crate) fn expressions(&self, text: Text<'_>) -> Result<Vec<Expr>> {
+        lower::expressions(text, self.parameter_names().map(str::to_owned).collect(), &self.names)
+    }
+
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         self.parameters.iter().map(|(name, _)| name.as_str())
     }
@@ -96,7 +100,7 @@ impl Clause {
 }
 
 /// The words that complete a sentence about the expression at fault.
-pub(crate) fn complaint(fault: Fault) -> &'static str {
+pub fn complaint(fault: Fault) -> &'static str {
     match fault {
         Fault::Overflow => "overflows 64 bits",
         Fault::Undefined(why) => why,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy_core::expr::Fault;
-use num_integer::Integer as _;
+use grundy_core::number::primes::factorise;
 use primal_sieve::Sieve;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,10 @@ impl NamedSequence {
         ("digits", Self::Digits),
         ("bits", Self::Bits),
     ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|named| named.1 == self).map_or("", |named| named.0)
+    }
 
     pub(super) fn called(name: &str) -> Option<Self> {
         let mut known = Self::NAMES.into_iter();
@@ -95,47 +99,6 @@ impl NamedSequence {
         for &(place, item) in &found {
             starts[place] -= 1;
             items[starts[place]] = item.into();
-        }
-    }
-}
-
-/// Appends the prime factors of `n`, with repeats, in ascending order.
-fn factorise(mut n: u64, factors: &mut Vec<i64>) {
-    const TRIALS: u64 = 1 << 10;
-    for divisor in [2].into_iter().chain((3..TRIALS).step_by(2)) {
-        if divisor * divisor > n {
-            break;
-        }
-        while n.is_multiple_of(divisor) {
-            factors.push(divisor as i64);
-            n /= divisor;
-        }
-    }
-    let mut rest: smallvec::SmallVec<[u64; 8]> = (n > 1).then_some(n).into_iter().collect();
-    while let Some(n) = rest.pop() {
-        if n < TRIALS * TRIALS || primal_check::miller_rabin(n) {
-            factors.push(n as i64);
-        } else {
-            let divisor = proper_divisor(n);
-            rest.extend([divisor, n / divisor]);
-        }
-    }
-    factors.sort_unstable();
-}
-
-/// Pollard's rho method, for an odd composite.
-fn proper_divisor(n: u64) -> u64 {
-    let mut shift = 0;
-    loop {
-        shift += 1;
-        let next = |x: u64| ((u128::from(x).pow(2) + shift) % u128::from(n)) as u64;
-        let (mut slow, mut fast, mut divisor) = (2, 2, 1);
-        while divisor == 1 {
-            (slow, fast) = (next(slow), next(next(fast)));
-            divisor = slow.abs_diff(fast).gcd(&n);
-        }
-        if divisor < n {
-            return divisor;
         }
     }
 }

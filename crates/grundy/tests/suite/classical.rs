@@ -30,7 +30,7 @@ fn errors_point_at_the_cause() {
     refused("nim 2*w", "w", "not an ordinal");
     refused("nim w^(w+1", "", "not a complete ordinal");
     refused("nim e0^2", "^", "not an ordinal");
-    refused(&format!("nim {}w", "w^(".repeat(5000)), "w", "nested");
+    refused(&format!("nim {}w", "w^(".repeat(5000)), "(", "nested");
     refused(&format!("dynamic:{}t 1 1", "(".repeat(5000)), "(", "nested");
 }
 

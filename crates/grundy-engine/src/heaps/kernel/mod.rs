@@ -1,6 +1,6 @@
 //! The values of take-and-break games in which a move leaves at most two heaps.
 //!
-//! There are three methods, all exact: [`direct`], [`sparse`] and [`dense`]. Each time the sequence
+//! There are three methods, all exact: `direct`, `sparse` and `dense`. Each time the sequence
 //! has grown by a fraction, the kernel estimates what each would cost, and goes on with the cheapest.
 
 mod dense;

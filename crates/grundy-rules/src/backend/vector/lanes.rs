@@ -155,6 +155,16 @@ impl Machine {
                 }
                 result
             }
+            Node::Among(operands) => {
+                let key = self.evaluate(&operands[0], active);
+                operands[1..].iter().fold(Lanes::Same(0), |found, item| {
+                    let item = self.evaluate(item, active);
+                    let is_it = self.compare(Comparison::Equal, key, item, active);
+                    self.binary(Binary::Or, found, is_it, active)
+                })
+            }
+            // These states are left to the walker.
+            Node::Item(..) => self.spoil(active),
             Node::Call(function, arguments) => {
                 let first = self.evaluate(&arguments[0], active);
                 if arguments.len() == 1 {

@@ -1,0 +1,1 @@
+//! Automata and statements, for other programs.
