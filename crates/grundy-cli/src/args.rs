@@ -55,6 +55,28 @@ impl Play {
 }
 
 #[derive(clap::Args)]
+pub struct Guess {
+    /// Where neither a table nor a proof reaches, use a law that is only observed
+    #[arg(long)]
+    guess: bool,
+}
+
+impl Guess {
+    pub fn is_allowed(&self) -> bool {
+        self.guess
+    }
+
+    /// Says so on standard error if an answer is a guess.
+    pub fn label(is_proved: bool) {
+        if !is_proved {
+            crate::output::warn(
+                "this is a guess: it comes from a law that is observed, and not proved",
+            );
+        }
+    }
+}
+
+#[derive(clap::Args)]
 pub struct Chance {
     /// A number that makes the random choices repeat [default: a fresh one]
     #[arg(long, value_name = "N")]

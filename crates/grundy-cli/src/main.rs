@@ -31,10 +31,11 @@ Examples:
   grundy batch subtract:1..3 input.txt --layout cases --win Chefu --lose Chef
   grundy values officers --to 1e6 --format summary
   grundy period 0.16
+  grundy formula 'n -> n-1; n/2 if n > 0'
   grundy play wythoff 7 10
 
-Exit status: 0 answered, whoever wins; 1 an I/O fault or a failed verify; 2 bad input;
-3 out of time, memory or reach; 130 interrupted.";
+Exit status: 0 answered, whoever wins; 1 an I/O fault, a failed verify or a refuted formula;
+2 bad input; 3 out of time, memory or reach; 130 interrupted.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -46,6 +47,10 @@ enum Command {
     Values(commands::values::Args),
     /// Find the period of a game's values, and prove it if a theorem can
     Period(commands::period::Args),
+    /// Find which states of a game lose, or their values, as a formula, and prove it
+    Formula(commands::formula::Args),
+    /// List, count or sum the losing states in a box
+    Losing(commands::losing::Args),
     /// Compute the misère quotient of a game of heaps
     Quotient(commands::quotient::Args),
     /// Recheck a certificate
@@ -71,8 +76,10 @@ enum Command {
     },
 }
 
-fn dispatch(command: Command) -> Result<()> {
-    match command {
+fn dispatch(command: Command) -> Result<ExitCode> {
+    let done = match command {
+        Command::Formula(args) => return commands::formula::run(&args),
+        Command::Losing(args) => commands::losing::run(&args),
         Command::Solve(args) => commands::solve::run(&args),
         Command::Batch(args) => commands::batch::run(&args),
         Command::Values(args) => commands::values::run(&args),
@@ -91,11 +98,15 @@ fn dispatch(command: Command) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "grundy", &mut script);
             output::print(String::from_utf8_lossy(&script))
         }
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }
 
 fn main() -> ExitCode {
-    let Err(error) = dispatch(Cli::parse().command) else { return ExitCode::SUCCESS };
+    let error = match dispatch(Cli::parse().command) {
+        Ok(status) => return status,
+        Err(error) => error,
+    };
     if output::is_closed_pipe(&error) {
         return ExitCode::SUCCESS;
     }

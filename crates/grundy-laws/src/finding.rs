@@ -27,7 +27,7 @@ pub struct Finding {
     pub formula: Option<Phrase>,
     /// An automaton of the question's subject.
     pub automaton: Option<(Automaton, Reading)>,
-    /// Present just when the status is [`Status::Proved`].
+    /// Present if it was the automata that proved it.
     pub law: Option<Law>,
     /// The greatest of each number in the box that was solved, if that is all there is to go on.
     pub checked_to: Option<Vec<u64>>,
@@ -37,7 +37,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(question: &Question, status: Status) -> Self {
+    pub fn new(question: &Question, status: Status) -> Self {
         let (formula, automaton, law, checked_to, obstacle, counterexample) = Default::default();
         Self {
             question: question.clone(),
@@ -54,7 +54,10 @@ impl Finding {
     pub(crate) fn proved(law: Law, formula: Option<Phrase>, budget: &Budget) -> Result<Self> {
         let question = law.question().clone();
         let automaton = match question.subject {
-            Subject::Losing => (law.states_of(&BigUint::ZERO, budget)?, Reading::Losing),
+            Subject::Losing => (
+                crate::law::states_of(&law.automaton, law.reading, &BigUint::ZERO, budget)?,
+                Reading::Losing,
+            ),
             Subject::Values => (law.automaton.clone(), law.reading),
         };
         Ok(Self {

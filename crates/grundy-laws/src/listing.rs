@@ -3,13 +3,13 @@
 use std::ops::{ControlFlow, RangeInclusive};
 
 use grundy_automata::{Automaton, Linear, Tuples};
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Error, Result};
 use num_bigint::{BigInt, BigUint};
 
-use crate::law::Law;
+use crate::finding::Finding;
 use crate::phrase::Phrase;
 use crate::prover::Prover;
-use crate::statements::value_track;
+use crate::statements::{Reading, Statements, value_track};
 use crate::translate::{Term, Translator, Value};
 
 pub struct Listing {
@@ -20,7 +20,7 @@ pub struct Listing {
     filter: Option<Phrase>,
 }
 
-impl Law {
+impl Finding {
     /// The states of `value` that pass `filter`, and whose numbers all lie in `range`.
     pub fn listing(
         &self,
@@ -29,9 +29,13 @@ impl Law {
         filter: Option<&Phrase>,
         budget: &Budget,
     ) -> Result<Listing> {
-        let states = self.states_of(value, budget)?;
-        let mut listing =
-            Listing { prover: self.prover()?, states, range, filter: filter.cloned() };
+        let (automaton, reading) = self
+            .automaton
+            .as_ref()
+            .ok_or_else(|| Error::out_of_reach("this law has no automaton"))?;
+        let states = crate::law::states_of(automaton, *reading, value, budget)?;
+        let prover = Prover::of(Statements::without_moves(&self.question, states.numeration())?);
+        let mut listing = Listing { prover, states, range, filter: filter.cloned() };
         if let Some((holds, hazards)) =
             filter.and_then(|filter| listing.prover.statements.condition(filter).ok())
             && listing.is_free_of(hazards, budget)?
@@ -40,6 +44,31 @@ impl Law {
             listing.filter = None;
         }
         Ok(listing)
+    }
+
+    /// How many states have each value, among those whose numbers all lie in `range`. It is out of reach
+    /// unless the values there are few.
+    pub fn histogram(
+        &self,
+        range: &RangeInclusive<BigUint>,
+        budget: &Budget,
+    ) -> Result<Vec<BigUint>> {
+        const MAX_VALUES: u32 = 1 << 13;
+        let many =
+            || Error::out_of_reach("the values of these heaps are too many to count one by one");
+        let greatest = match &self.automaton {
+            Some((automaton, Reading::Value)) => crate::prover::greatest_value(automaton, budget)?,
+            Some((automaton, Reading::Power)) => {
+                let given: Vec<bool> =
+                    (0..automaton.tracks().len()).map(|at| at < self.question.arity()).collect();
+                let digits = automaton.numeration().digits(range.end()).len();
+                automaton.overhang(&given).and_then(|more| (digits + more).try_into().ok())
+            }
+            _ => None,
+        };
+        let count =
+            |value: u32| self.listing(&value.into(), range.clone(), None, budget)?.count(budget);
+        (0..=greatest.filter(|&it| it <= MAX_VALUES).ok_or_else(many)?).map(count).collect()
     }
 }
 
@@ -87,6 +116,11 @@ impl Listing {
         flow.map(drop)
     }
 
+    pub fn count(&mut self, budget: &Budget) -> Result<BigUint> {
+        let one = Phrase::read(&self.prover.statements.question.program, "1")?;
+        Ok(self.sum(&one, budget)?.into_parts().1)
+    }
+
     /// The sum of `term` over the states. It is a pass over the digits if the term has an automaton.
     pub fn sum(&mut self, term: &Phrase, budget: &Budget) -> Result<BigInt> {
         if self.filter.is_none() {
@@ -127,9 +161,7 @@ impl Listing {
     }
 
     fn natural_sum(&mut self, term: &Phrase, budget: &Budget) -> Result<Option<BigUint>> {
-        let Ok((gives, hazards)) =
-            self.prover.statements.function(term, crate::statements::Reading::Value)
-        else {
+        let Ok((gives, hazards)) = self.prover.statements.function(term, Reading::Value) else {
             return Ok(None);
         };
         if !self.is_free_of(hazards, budget)? {

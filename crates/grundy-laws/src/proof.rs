@@ -5,8 +5,8 @@ use grundy_automata::{Numeration, Relation};
 use grundy_core::{Budget, Error, ErrorKind, Result};
 use grundy_rules::WIN;
 
+use crate::finding::{Finding, Status};
 use crate::groundwork::{attempt, first_statements};
-use crate::law::Law;
 use crate::phrase::{Phrase, spell};
 use crate::question::Question;
 use crate::sample::Sampler;
@@ -23,16 +23,23 @@ pub struct Proof {
     pub formula: Option<Phrase>,
 }
 
-impl Law {
-    /// `formula` must state this law.
-    pub fn proof(&self, formula: Option<&Phrase>, budget: &Budget) -> Result<Proof> {
+impl Finding {
+    pub fn proof(&self, budget: &Budget) -> Result<Proof> {
+        let Some(law) = &self.law else {
+            let why = if self.status == Status::Proved {
+                "a theorem proved this law, and not automata"
+            } else {
+                "no law is proved"
+            };
+            return Err(Error::out_of_reach(format!("{why}, so there is no proof to write out")));
+        };
         Ok(Proof {
-            question: Question { rank: self.rank.clone(), ..self.question().clone() },
-            numeration: self.automaton.numeration().clone(),
-            reading: self.reading,
-            automaton: self.automaton.relation("law", budget)?,
-            greatest: self.prover()?.claim(&self.automaton, self.reading, budget)?.greatest,
-            formula: formula.cloned(),
+            question: Question { rank: law.rank.clone(), ..self.question.clone() },
+            numeration: law.automaton.numeration().clone(),
+            reading: law.reading,
+            automaton: law.automaton.relation("law", budget)?,
+            greatest: law.prover()?.claim(&law.automaton, law.reading, budget)?.greatest,
+            formula: self.formula.clone(),
         })
     }
 }

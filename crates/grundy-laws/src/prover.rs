@@ -32,11 +32,11 @@ pub(crate) struct Prover {
 
 impl Prover {
     pub(crate) fn new(question: &Question, numeration: &Numeration) -> Result<Self> {
-        Ok(Self {
-            statements: Statements::new(question, numeration)?,
-            decider: Decider::new(numeration),
-            trial: None,
-        })
+        Statements::new(question, numeration).map(Self::of)
+    }
+
+    pub(crate) fn of(statements: Statements) -> Self {
+        Self { decider: Decider::new(&statements.numeration), statements, trial: None }
     }
 
     /// The states that satisfy `formula`.

@@ -31,6 +31,8 @@ const MAX_REPAIRS: usize = 8;
 pub enum Aim {
     /// A proved law, in whatever form. The search ends once there can be none.
     Proof,
+    /// Any law, in whatever form.
+    Guess,
     /// Any law, and a formula for people if there is one.
     Formula,
 }
@@ -42,22 +44,6 @@ pub fn find(question: &Question, aim: Aim, budget: &Budget) -> Result<Finding> {
     let mut search = Search::new(question, aim, budget)?;
     let end = search.run(budget);
     search.conclude(end, budget)
-}
-
-/// The law that `formula` states, which a theorem has proved by other means.
-pub fn adopt(question: &Question, formula: Phrase, budget: &Budget) -> Result<Finding> {
-    let reading =
-        if question.subject == Subject::Values { Reading::Value } else { Reading::Losing };
-    let automaton = attempt(budget, SECOND, |budget| {
-        let compiled = crate::prover::Prover::new(question, &Numeration::binary())?
-            .compile(&formula, reading, budget)?;
-        Ok(compiled.ok().map(|automaton| (automaton, reading)))
-    })?;
-    Ok(Finding {
-        formula: Some(formula),
-        automaton: automaton.flatten(),
-        ..Finding::new(question, Status::Proved)
-    })
 }
 
 /// A law that may be true.
@@ -162,8 +148,8 @@ impl Search {
                 let helper = attempt(budget, 2 * turn, |budget| self.helper(budget))?;
                 self.helper = helper.unwrap_or(Helper::Undecided);
             }
-            let (mut left, mut is_stuck) = (turn, false);
-            loop {
+            let mut left = turn;
+            let mut is_stuck = loop {
                 if let Some(success) = self.prove(turn, budget)? {
                     return Ok(Some(success));
                 }
@@ -171,15 +157,15 @@ impl Search {
                 match self.grow(&own, budget) {
                     Ok(Growth::Sample(learner)) => self.guess(learner, turn, budget)?,
                     Ok(Growth::Losing(learner)) => self.learn(&learner, turn, budget)?,
-                    Ok(Growth::None) => break is_stuck = true,
+                    Ok(Growth::None) => break true,
                     Err(error) if error.is_limit() => {
-                        is_stuck = error.kind() != ErrorKind::OutOfTime;
-                        break budget.check()?;
+                        budget.check()?;
+                        break error.kind() != ErrorKind::OutOfTime;
                     }
                     Err(error) => return Err(error),
                 }
                 left = left.saturating_sub(own.steps_taken() + 1);
-            }
+            };
             if turn >= 4 * FIRST_TURN {
                 is_stuck &= !self.analyse(turn, budget)?;
                 self.fit(turn, budget)?;
@@ -390,8 +376,8 @@ impl Search {
             self.queue.drain(..).partition(|it| it.turn == turn);
         fresh.reverse();
         while let Some(Queued { candidate, repairs, .. }) = fresh.pop() {
-            let is_doubtful = matches!(candidate, Candidate::Automaton { spare: ..2, .. });
-            let steps = if is_doubtful { turn } else { 4 * turn };
+            let is_doubtful = matches!(&candidate, Candidate::Automaton { automaton, spare: ..2, .. } if automaton.states() > 32);
+            let steps = if is_doubtful { turn / 4 } else { 4 * turn };
             match attempt(budget, steps, |budget| self.try_one(&candidate, repairs, budget))? {
                 Some(Ok(success)) => return Ok(Some(success)),
                 Some(Err(mended)) => fresh.extend(mended.map(|candidate| Queued {
@@ -479,7 +465,7 @@ impl Search {
         let limit: Option<Error> = match end {
             Ok(Some(Success { law, formula })) => {
                 let formula = match self.aim {
-                    Aim::Proof => formula,
+                    Aim::Proof | Aim::Guess => formula,
                     Aim::Formula => self.shortest(&law, formula, budget)?,
                 };
                 return Finding::proved(

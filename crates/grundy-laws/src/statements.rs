@@ -98,8 +98,8 @@ impl Flaw {
 }
 
 impl Statements {
-    /// Fails, as out of reach, if the rules have no automata in `numeration`.
-    pub(crate) fn new(question: &Question, numeration: &Numeration) -> Result<Self> {
+    /// For statements about states alone.
+    pub(crate) fn without_moves(question: &Question, numeration: &Numeration) -> Result<Self> {
         let tracks: Vec<Track> = (0..question.arity()).map(state_track).collect();
         let mut this = Self {
             question: question.clone(),
@@ -120,6 +120,13 @@ impl Statements {
                 this.tracks.iter().map(|&track| Term::track(track, this.plain_bound(track)).into());
             this.variables = bounded.collect();
         }
+        this.playing = this.domain.clone();
+        Ok(this)
+    }
+
+    /// Fails, as out of reach, if the rules have no automata in `numeration`.
+    pub(crate) fn new(question: &Question, numeration: &Numeration) -> Result<Self> {
+        let mut this = Self::without_moves(question, numeration)?;
         let source = question.program.source();
         for clause in question.program.clauses() {
             let done = this.translator.clause(clause, 0, &this.variables, &mut this.moves);

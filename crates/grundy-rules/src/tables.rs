@@ -71,6 +71,12 @@ impl Tables {
         }
     }
 
+    #[inline]
+    pub fn is_known(&self, state: &[i64], convention: Convention) -> bool {
+        (if convention == Convention::Normal { &self.normal } else { &self.misere }).get(state)
+            < UNKNOWN
+    }
+
     /// Sweeps the box with these `sides`, so that most of its cells are then known.
     pub fn cover(&mut self, sides: &[i64], convention: Convention, budget: &Budget) -> Result<()> {
         let memo = match convention {

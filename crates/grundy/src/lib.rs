@@ -17,6 +17,7 @@
 //! | read games and positions | [`Notation`], or `parse`; [`GameInfo`] lists the games |
 //! | solve positions | [`solve()`], [`Solver`], and for a judge's file [`batch`] |
 //! | study a game | [`Sequence`], [`Tabulation`], [`quotient()`], [`count()`], [`Vertices`], [`Plot`], [`Certificate`] |
+//! | find and prove a law | [`formula()`], [`Losing`] |
 //! | survey many games | [`Sweep`] |
 //! | define a game | [`Playable`], or for heaps [`Game::from_fn`]; [`Searcher`] searches a bare [`Ruleset`] |
 //! | play | [`Position::moves`], [`play`]; as JSON, [`web`] |
@@ -50,13 +51,15 @@ pub use grundy_engine::search::Searcher;
 pub use input::edges::FirstLine;
 pub use notation::Notation;
 /// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
-pub use num_bigint::BigUint;
+pub use num_bigint::{BigInt, BigUint};
 #[cfg(feature = "plots")]
 pub use present::plot::Plot;
 pub use present::{play, web};
 pub use query::batch;
 pub use query::certificate::Certificate;
 pub use query::count::{Count, CountOptions, count};
+pub use query::formula::{Automaton, Formula, FormulaOptions, FormulaStatus, Language, formula};
+pub use query::losing::{Losing, LosingOptions};
 pub use query::quotient::{Generator, Growth, Quotient, quotient};
 pub use query::sequence::{
     NearPeriod, PeriodReport, PeriodStatus, Periodicity, Sequence, Sparseness, Summary,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use grundy::batch::{Batch, Ending, Layout};
 use grundy::{Answer, Budget, Convention, Error, Options, Outcome, Result};
 
-use crate::args::{Limits, Play, Reading};
+use crate::args::{Guess, Limits, Play, Reading};
 use crate::output::{self, Stream};
 use crate::{files, run};
 
@@ -50,6 +50,8 @@ pub struct Args {
     /// Print each answer as a line of the JSON of `solve`
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    guess: Guess,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -102,12 +104,14 @@ pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.bounded();
     let (input, name) = files::open(args.file.as_deref())?;
     let out = RefCell::new(Stream::new());
-    let mut batch = Batch::new(&game, Prompt { input, out: &out }, &name, layout, ending)?;
+    let mut batch = Batch::new(&game, Prompt { input, out: &out }, &name, layout, ending)?
+        .guess(args.guess.is_allowed());
     if args.limits.time.is_none() {
         batch.limit_each(run::DEFAULT_TIME);
     }
     let answered = args.answer_all(&mut batch, &out, &budget);
     out.borrow_mut().flush()?;
+    Guess::label(!batch.has_guessed());
     if let Some(layout) = batch.likely_layout() {
         let layout = if layout == Layout::Counted { "counted" } else { "cases" };
         output::warn(format!(

@@ -2,7 +2,7 @@
 
 use grundy::{BigUint, CountOptions, Result};
 
-use crate::args::{self, Limits, Play, Reading};
+use crate::args::{self, Guess, Limits, Play, Reading};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -30,6 +30,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    guess: Guess,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     limits: Limits,
@@ -41,11 +43,13 @@ pub fn run(args: &Args) -> Result<()> {
     let game = args.reading.notation().game(&args.game)?;
     let mut options = CountOptions::new(args.heaps.clone(), args.from.clone()..=args.to.clone())
         .unordered(args.unordered)
+        .guess(args.guess.is_allowed())
         .convention(args.play.convention());
     if let Some(modulus) = &args.modulus {
         options = options.modulus(modulus.clone());
     }
     let count = grundy::count(&game, &options, &budget)?;
+    Guess::label(count.proved);
     if args.json {
         return output::print_json(&count);
     }

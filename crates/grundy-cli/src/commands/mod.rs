@@ -3,7 +3,9 @@
 pub mod batch;
 pub mod calc;
 pub mod count;
+pub mod formula;
 pub mod games;
+pub mod losing;
 pub mod period;
 pub mod play;
 pub mod quotient;

@@ -3,7 +3,7 @@
 use grundy::play::{Level, Opponent};
 use grundy::{Convention, Move, Options, Outcome, Position, Result};
 
-use crate::args::{Chance, Limits, Play, Reading, Words};
+use crate::args::{Chance, Guess, Limits, Play, Reading, Words};
 use crate::dialogue::{self, say};
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE};
 
@@ -21,6 +21,8 @@ pub struct Args {
     level: Level,
     #[command(flatten)]
     chance: Chance,
+    #[command(flatten)]
+    guess: Guess,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -48,7 +50,8 @@ struct Match<'a> {
 pub fn run(args: &Args) -> Result<()> {
     let position = args.words.read(&args.reading)?;
     let convention = args.play.convention();
-    let opponent = Opponent::new(args.level, convention, args.chance.seed());
+    let opponent =
+        Opponent::new(args.level, convention, args.chance.seed()).guess(args.guess.is_allowed());
     let examples = position.moves(1, &args.limits.per_answer())?.moves;
     let end = if convention == Convention::Misere { "wins" } else { "loses" };
     say(&format!(
@@ -94,6 +97,7 @@ impl Match<'_> {
         if let Some(reply) = self.opponent.reply(&self.position, &self.args.limits.per_answer())? {
             let text = output::printable(&reply.choice.text);
             output::print(format!("{STRONG}My move:{STRONG:#} {text}\n"))?;
+            Guess::label(!self.opponent.has_guessed());
             if reply.outcome.is_none() && self.args.level == Level::Perfect {
                 output::print(format!(
                     "{UNSURE}That is a guess:{UNSURE:#} this position is beyond my reach.\n"
@@ -162,6 +166,7 @@ impl Match<'_> {
         else {
             return Ok(String::new());
         };
+        Guess::label(!self.opponent.has_guessed());
         let opening = match reply.outcome {
             Some(Outcome::N) => "You can win:",
             Some(Outcome::D) => "You can keep the draw:",

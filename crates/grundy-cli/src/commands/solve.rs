@@ -1,8 +1,8 @@
 //! `grundy solve`
 
-use grundy::{Answer, Game, Options, Outcome, Position, Result};
+use grundy::{Answer, Game, Options, Outcome, Position, Result, Solver};
 
-use crate::args::{self, Limits, Play, Reading, Words};
+use crate::args::{self, Guess, Limits, Play, Reading, Words};
 use crate::output::{self, BAD, GOOD, STRONG, UNSURE};
 
 #[derive(clap::Args)]
@@ -27,6 +27,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    guess: Guess,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     limits: Limits,
@@ -50,7 +52,8 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(players) = args.players {
         options = options.players(players);
     }
-    let answer = grundy::solve(&position, &options, &budget)?;
+    let answer =
+        Solver::new().guess(args.guess.is_allowed()).solve(&position, &options, &budget)?;
     if args.json {
         output::print_json(&answer)
     } else {
@@ -78,6 +81,11 @@ fn render(position: &Position, answer: &Answer, wanted: usize) -> String {
         text += &format!("Value: {value}\n");
     }
     text += &format!("Method: {}\n", answer.method);
+    if !answer.proved {
+        text += &format!(
+            "{UNSURE}This is a guess{UNSURE:#}: it comes from a law that is observed, and not proved.\n"
+        );
+    }
     if answer.outcome == Outcome::N && wanted > 0 {
         text += &render_moves(answer);
     }

@@ -39,6 +39,12 @@ const FUNCTIONS: &[(&str, Function, RangeInclusive<usize>, &str)] = &[
     ("beatty", Function::Beatty, 1..=2, "beatty(n)"),
 ];
 
+impl Function {
+    pub fn name(self) -> &'static str {
+        FUNCTIONS.iter().find(|known| known.1 == self).map_or("", |known| known.0)
+    }
+}
+
 /// Gives the variable or the parameter that a name stands for.
 type Meaning<'a> = dyn Fn(Text<'_>) -> Result<Node> + 'a;
 

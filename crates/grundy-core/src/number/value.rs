@@ -10,7 +10,7 @@ use super::{Nat, Nimber, Ordinal};
 use crate::Error;
 
 /// What happens to a player who has no move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Convention {
     /// That player loses.

@@ -54,7 +54,7 @@ impl Code {
         self.digits.len() - 1
     }
 
-    pub(crate) fn cycle_len(&self) -> usize {
+    pub fn cycle_len(&self) -> usize {
         self.cycle.len()
     }
 

@@ -3,7 +3,9 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use super::capability::{Cycles, Drills, Legality, Looks, Numbers, SingleHeaps, Theorem, Values};
+use super::capability::{
+    Cycles, Drills, Legality, Looks, Numbers, SingleHeaps, Statement, Theorem, Values,
+};
 use super::definition::{Definition, Facts};
 use super::erased::{Erased, OwnedRuleset, Searchable};
 use super::graph::NamedGraph;
@@ -20,6 +22,7 @@ pub(crate) struct Capabilities {
     pub(crate) cycles: Option<Arc<dyn Cycles<Part>>>,
     pub(crate) numbers: Option<Arc<dyn Numbers<Part>>>,
     pub(crate) single_heaps: Option<Arc<dyn SingleHeaps>>,
+    pub(crate) statement: Option<Arc<dyn Statement>>,
     pub(crate) looks: Option<Arc<dyn Looks<Part>>>,
     pub(crate) legality: Option<Arc<dyn Legality<Part>>>,
     pub(crate) drills: Option<Arc<dyn Drills<Part>>>,
@@ -49,6 +52,7 @@ impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
             cycles: None,
             numbers: None,
             single_heaps: None,
+            statement: None,
             looks: None,
             legality: None,
             drills: None,
@@ -95,6 +99,14 @@ impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
         R: SingleHeaps,
     {
         self.so_far.single_heaps = Some(self.rules.clone());
+        self
+    }
+
+    pub(crate) fn statement(mut self) -> Self
+    where
+        R: Statement,
+    {
+        self.so_far.statement = Some(self.rules.clone());
         self
     }
 

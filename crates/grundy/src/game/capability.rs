@@ -113,6 +113,11 @@ pub(crate) trait SingleHeaps: Send + Sync {
         None
     }
 
+    /// A table that a law fills, if one is found sooner than a table would reach heap `to`.
+    fn far_table(&self, _to: &Nat, _cx: &mut Context<'_>) -> Result<Option<Table>> {
+        Ok(None)
+    }
+
     /// The sum of the values of `heaps`, if they need no work at all: the fast path of batches.
     fn quick_sum(&self, _heaps: &[u64], _cache: &Cache) -> Option<NimSum> {
         None
@@ -138,6 +143,13 @@ impl NimSum {
     pub(crate) fn outcome(self, convention: Convention) -> Outcome {
         Outcome::of_nim(Some(self.xor), self.union > 1, convention)
     }
+}
+
+/// The rules can be written in the rule language, so that a law can be looked for. A game with a
+/// [`SingleHeaps::pattern`] needs no more.
+pub(crate) trait Statement: Send + Sync {
+    /// The rules of one part. If a part may have any number of heaps, it has `heaps`.
+    fn rules(&self, heaps: Option<usize>) -> Option<String>;
 }
 
 /// Parts have pictures.

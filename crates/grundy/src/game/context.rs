@@ -30,4 +30,6 @@ impl Cache {
 pub(crate) struct Context<'a> {
     pub(crate) cache: &'a mut Cache,
     pub(crate) budget: &'a Budget,
+    /// Whether a law that is only observed may answer, as [`Method::Guess`](super::Method::Guess).
+    pub(crate) guess: bool,
 }

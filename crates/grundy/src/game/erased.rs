@@ -199,6 +199,10 @@ impl<R: SingleHeaps> SingleHeaps for Erased<R> {
         self.0.pattern()
     }
 
+    fn far_table(&self, to: &Nat, cx: &mut Context<'_>) -> Result<Option<Table>> {
+        self.0.far_table(to, cx)
+    }
+
     fn quick_sum(&self, heaps: &[u64], cache: &Cache) -> Option<NimSum> {
         self.0.quick_sum(heaps, cache)
     }
@@ -220,5 +224,11 @@ impl<R: OwnedRuleset + Drills<R::Position>> Drills<Part> for Erased<R> {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Part> {
         let Sample { parts, moves } = self.0.sample(level, rng);
         Sample { parts: erase(parts), moves }
+    }
+}
+
+impl<R: super::Statement> super::Statement for Erased<R> {
+    fn rules(&self, heaps: Option<usize>) -> Option<String> {
+        self.0.rules(heaps)
     }
 }

@@ -29,6 +29,8 @@ pub struct Game {
     /// Whether `identity` alone fixes the rules, as it does not when a file may have changed.
     pub(crate) is_self_contained: bool,
     pub(crate) origin: Origin,
+    /// The rules as the user gave them, even if they spell out a built-in game.
+    pub(crate) program: Option<Arc<grundy_rules::Program>>,
     pub(crate) can: Arc<Capabilities>,
 }
 
@@ -48,7 +50,14 @@ pub(crate) enum Origin {
 impl Game {
     pub(crate) fn new(name: impl Into<Arc<str>>, can: impl Into<Capabilities>) -> Self {
         let (name, can) = (name.into(), Arc::new(can.into()));
-        Self { identity: name.clone(), name, is_self_contained: true, origin: Origin::Host, can }
+        Self {
+            identity: name.clone(),
+            name,
+            is_self_contained: true,
+            origin: Origin::Host,
+            program: None,
+            can,
+        }
     }
 
     /// The word that names this game, in its standard spelling.

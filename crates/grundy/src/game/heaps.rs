@@ -35,6 +35,11 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
         None
     }
 
+    /// The rules in the rule language, if there is no pattern.
+    fn rules(&self) -> Option<String> {
+        None
+    }
+
     /// See [`Facts::misere_like_nim`].
     fn misere_like_nim(&self) -> bool {
         false
@@ -84,6 +89,7 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
                 .values()
                 .numbers()
                 .single_heaps()
+                .statement()
                 .looks()
                 .legality(),
         )
@@ -91,6 +97,12 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
 }
 
 pub(crate) struct HeapGame<R>(pub(crate) R);
+
+impl<R: HeapRules> super::Statement for HeapGame<R> {
+    fn rules(&self, _: Option<usize>) -> Option<String> {
+        self.0.rules()
+    }
+}
 
 impl<R: HeapRules> HeapGame<R> {
     fn kept_table<'a>(&self, cache: &'a mut Cache) -> &'a mut Table {

@@ -10,6 +10,8 @@ use grundy_engine::heaps::law::LawKind;
 pub(crate) enum Method {
     Table,
     Law(LawKind),
+    /// A law that is only observed.
+    Guess,
     Sieve,
     Search,
     Retrograde,
@@ -35,6 +37,7 @@ impl fmt::Display for Method {
             Self::Law(LawKind::Period) => "period",
             Self::Law(LawKind::ClosedForm) => "formula",
             Self::Law(LawKind::Automaton) => "automaton",
+            Self::Guess => "guess",
             Self::Sieve => "sieve",
             Self::Search => "search",
             Self::Retrograde => "retrograde",

@@ -19,13 +19,14 @@ mod position;
 mod quotient;
 pub(crate) mod rectangle;
 mod session;
+pub(crate) mod statement;
 mod step;
 pub(crate) mod tuple;
 
 pub(crate) use builder::Builder;
 pub(crate) use capability::{
-    Cycles, Drills, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem, Values,
-    Verdict,
+    Cycles, Drills, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Statement,
+    Theorem, Values, Verdict,
 };
 pub(crate) use context::{Cache, Context};
 pub(crate) use definition::{Definition, Facts};

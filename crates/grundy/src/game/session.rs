@@ -16,16 +16,18 @@ use super::step::PartOptions;
 pub(crate) struct Session {
     pub(crate) game: Game,
     cache: Cache,
+    /// See [`Context::guess`].
+    pub(crate) guess: bool,
 }
 
 impl Session {
     pub(crate) fn new(game: &Game) -> Self {
-        Self { game: game.clone(), cache: Cache::default() }
+        Self { game: game.clone(), cache: Cache::default(), guess: false }
     }
 
     /// The game's capabilities, and the context to call them with.
     pub(crate) fn open<'a>(&'a mut self, budget: &'a Budget) -> (&'a Capabilities, Context<'a>) {
-        (&self.game.can, Context { cache: &mut self.cache, budget })
+        (&self.game.can, Context { cache: &mut self.cache, budget, guess: self.guess })
     }
 
     /// The value of `part`, if it is known without search.

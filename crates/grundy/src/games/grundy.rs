@@ -27,6 +27,10 @@ pub(super) const ENTRY: GameInfo = GameInfo {
 pub(super) struct Grundy;
 
 impl HeapRules for Grundy {
+    fn rules(&self) -> Option<String> {
+        Some("n -> [k, n-k] for k in 1..(n-1)/2".to_owned())
+    }
+
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         push_pairs(heap, heap.checked_sub(&Nat::ONE).unwrap_or_default() / 2, moves)
     }

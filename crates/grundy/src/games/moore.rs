@@ -9,8 +9,8 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 
 use crate::game::{
     Builder, Context, Definition, Description, Drills, Explanation, Facts, Game, GameInfo,
-    Legality, Look, Looks, Numbers, PartOptions, Query, Request, Sample, Step, Theorem, Valued,
-    Values, Verdict, heaps, tuple,
+    Legality, Look, Looks, Numbers, PartOptions, Query, Request, Sample, Statement, Step, Theorem,
+    Valued, Values, Verdict, heaps, statement, tuple,
 };
 use crate::theory::columns;
 use crate::theory::reach::{afford, size};
@@ -58,6 +58,7 @@ impl Moore {
             .theorem()
             .values()
             .numbers()
+            .statement()
             .looks()
             .legality()
             .drills()
@@ -155,6 +156,13 @@ impl Moore {
             None => Ok(self.is_lost(heaps, Convention::Normal, budget)?.then_some(Nat::ZERO)),
             known => Ok(known),
         }
+    }
+}
+
+impl Statement for Moore {
+    fn rules(&self, heaps: Option<usize>) -> Option<String> {
+        let amount = |heap: &str, at| [format!(" for k{at} in 1..{heap}"), format!("k{at}")];
+        Some(statement::rules(heaps?, &statement::lowering(heaps?, 1..=self.most, amount)))
     }
 }
 

@@ -9,8 +9,8 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 
 use crate::game::{
     Builder, Context, Definition, Description, Drills, Explanation, Facts, GameInfo, Legality,
-    Look, Looks, Method, Numbers, PartOptions, Query, Sample, Step, Theorem, Valued, Values,
-    Verdict, heaps, tuple,
+    Look, Looks, Method, Numbers, PartOptions, Query, Sample, Statement, Step, Theorem, Valued,
+    Values, Verdict, heaps, statement, tuple,
 };
 use crate::theory::columns;
 use crate::theory::reach::{afford, size};
@@ -71,9 +71,23 @@ impl Staircase {
             .theorem()
             .values()
             .numbers()
+            .statement()
             .looks()
             .legality()
             .drills()
+    }
+}
+
+impl Statement for Staircase {
+    fn rules(&self, heaps: Option<usize>) -> Option<String> {
+        let names = grundy_laws::heaps::names(heaps?);
+        let slide = |from: usize| {
+            let mut after = names.clone();
+            after[from - 1] += "+k";
+            after[from] += "-k";
+            format!("({}) for k in 1..{}", after.join(","), names[from])
+        };
+        Some(statement::rules(heaps?, &(1..heaps?).map(slide).collect::<Vec<_>>()))
     }
 }
 

@@ -3,6 +3,8 @@
 pub mod batch;
 pub(crate) mod certificate;
 pub(crate) mod count;
+pub(crate) mod formula;
+pub(crate) mod losing;
 pub(crate) mod quotient;
 pub(crate) mod sequence;
 pub(crate) mod sweep;

@@ -95,6 +95,17 @@ impl Tabulation {
         Self { by_antidiagonals: true, ..self }
     }
 
+    /// As [`Solver::guess`].
+    #[must_use]
+    pub fn guess(self, guess: bool) -> Self {
+        Self { solver: self.solver.guess(guess), ..self }
+    }
+
+    /// As [`Solver::has_guessed`].
+    pub fn has_guessed(&self) -> bool {
+        self.solver.has_guessed()
+    }
+
     /// The entry of the position in which each heap has this size.
     pub fn corner(&mut self, heap: &BigUint, budget: &Budget) -> Result<Entry<'static>> {
         let heap = Nat::from(heap.clone());
@@ -119,7 +130,10 @@ impl Tabulation {
         }
         // A few far heaps may have a formula, where a table would never reach them.
         let suits = |&(from, to): &(u64, u64)| {
-            let are_few_and_far = from >> 32 > 0 && to - from < 1 << 16;
+            let far =
+                if self.game.program.is_some() && self.game.pattern().is_none() { 22 } else { 32 };
+            let are_few_and_far =
+                from >> far > 0 && to - from < 1 << 16 || far < 32 && from >> 32 > 0;
             self.subject == Subject::Value
                 && to <= Sequence::MAX_HEAP
                 && (self.needs_sequence || !are_few_and_far)

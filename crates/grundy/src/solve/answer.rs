@@ -79,7 +79,7 @@ impl Options {
     }
 }
 
-/// Who wins a position, how, and why. Everything in it is exact; what is unknown is `None`.
+/// Who wins a position, how, and why. What is unknown is `None`.
 ///
 /// It serializes as the JSON of `grundy solve --json`.
 #[derive(Clone, Debug, Serialize)]
@@ -106,6 +106,8 @@ pub struct Answer {
     pub winning_count: Option<BigUint>,
     /// How the answer was found. Several methods are joined by `" + "`.
     pub method: String,
+    /// False only if [`Solver::guess`](crate::Solver::guess) let a law that is only observed answer.
+    pub proved: bool,
     /// Why, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
@@ -141,6 +143,7 @@ impl Answer {
             winning: solution.winning.moves.iter().map(put_into_words).collect::<Result<_>>()?,
             winning_count: solution.winning.count.as_ref().map(Into::into),
             method: solution.methods.to_string(),
+            proved: solution.methods.are_proved(),
             explanation,
         })
     }

@@ -13,6 +13,9 @@ use crate::game::{Game, Part, Position, Session, Valued};
 #[derive(Default)]
 pub(super) struct Knowledge {
     sessions: Vec<Session>,
+    /// Whether a law that is only observed may answer, and whether one has.
+    pub(super) guess: bool,
+    pub(super) has_guessed: bool,
     /// The games of the sums that were searched, and what was found of them.
     mixture: Mixture,
     search: Search<(usize, Part)>,
@@ -37,6 +40,7 @@ impl Knowledge {
                 self.sessions.push(Session::new(game));
                 self.sessions.len() - 1
             });
+        self.sessions[index].guess = self.guess;
         &mut self.sessions[index]
     }
 
@@ -46,7 +50,9 @@ impl Knowledge {
         let value = |(_, _, game, part)| {
             meter.spend(256).and_then(|()| self.session(game).value(part, budget))
         };
-        position.parts().map(value).collect()
+        let values: Vec<Valued> = position.parts().map(value).collect::<Result<_>>()?;
+        self.has_guessed |= values.iter().any(|valued| valued.1 == crate::game::Method::Guess);
+        Ok(values)
     }
 
     /// Whether play can go on for ever. Every part is asked, since each may refuse the question.

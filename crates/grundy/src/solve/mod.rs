@@ -40,6 +40,18 @@ impl Solver {
         Self::default()
     }
 
+    /// Allows a law that is only observed to answer for rules, where neither a table nor a proof reaches.
+    #[must_use]
+    pub fn guess(mut self, guess: bool) -> Self {
+        self.knowledge.guess = guess;
+        self
+    }
+
+    /// Whether any answer so far has come from a law that is only observed.
+    pub fn has_guessed(&self) -> bool {
+        self.knowledge.has_guessed
+    }
+
     /// Who wins `position`, with whatever else `options` asks for.
     pub fn solve(
         &mut self,
@@ -71,6 +83,22 @@ impl Solver {
         };
         let wants_all = options.moves > Options::MAX_MOVES;
         let knowledge = &mut self.knowledge;
+        let had_guessed = std::mem::take(&mut knowledge.has_guessed);
+        let answer = Self::answer(knowledge, position, options, query, wants_all, budget);
+        // A search may have rested on a guess that its own method does not show.
+        let proved = !knowledge.has_guessed;
+        knowledge.has_guessed |= had_guessed;
+        answer.map(|answer| Answer { proved, ..answer })
+    }
+
+    fn answer(
+        knowledge: &mut Knowledge,
+        position: &Position,
+        options: &Options,
+        query: Query,
+        wants_all: bool,
+        budget: &Budget,
+    ) -> Result<Answer> {
         let mut solution =
             extras::plan_within_memory(knowledge, position, query, wants_all, budget)?;
         let outcome = solution.outcome;

@@ -43,6 +43,10 @@ impl Methods {
         }
     }
 
+    pub(super) fn are_proved(&self) -> bool {
+        !self.0.contains(&Method::Guess)
+    }
+
     pub(super) fn add_all(&mut self, values: &[Valued]) {
         values.iter().for_each(|&(_, method)| self.add(method));
     }

@@ -5,7 +5,7 @@ use grundy::{Result, Tabulation};
 use super::{Format, Job, json_cell};
 use crate::output::Stream;
 
-pub(super) fn print(job: &Job<'_>, tabulation: Tabulation) -> Result<()> {
+pub(super) fn print(job: &Job<'_>, tabulation: &mut Tabulation) -> Result<()> {
     let mut out = Stream::new();
     let printed = match job.format {
         Format::Bfile => print_bfile(job, tabulation, &mut out),
@@ -14,15 +14,15 @@ pub(super) fn print(job: &Job<'_>, tabulation: Tabulation) -> Result<()> {
     out.flush().and(printed)
 }
 
-fn print_bfile(job: &Job<'_>, tabulation: Tabulation, out: &mut Stream) -> Result<()> {
+fn print_bfile(job: &Job<'_>, tabulation: &mut Tabulation, out: &mut Stream) -> Result<()> {
     let mut index = 0;
-    tabulation.by_antidiagonals().each(job.from, job.to, &job.budget, |entry| {
+    tabulation.each(job.from, job.to, &job.budget, |entry| {
         index += 1;
         out.write(format!("{} {entry}\n", index - 1))
     })
 }
 
-fn print_rows(job: &Job<'_>, mut tabulation: Tabulation, out: &mut Stream) -> Result<()> {
+fn print_rows(job: &Job<'_>, tabulation: &mut Tabulation, out: &mut Stream) -> Result<()> {
     let offsets = (0..=Tabulation::MAX_SIDE).map(|offset| job.from + offset);
     let heaps: Vec<String> =
         offsets.take_while(|heap| heap <= job.to).map(|heap| heap.to_string()).collect();

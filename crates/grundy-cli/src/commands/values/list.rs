@@ -104,7 +104,7 @@ impl<'a> List<'a> {
 }
 
 /// Prints the entries that are known even if the budget ends before the last.
-pub(super) fn print(job: &Job<'_>, mut tabulation: Tabulation) -> Result<()> {
+pub(super) fn print(job: &Job<'_>, tabulation: &mut Tabulation) -> Result<()> {
     let (mut list, mut heap) = (None, job.from.clone());
     let listed = tabulation.each(job.from, job.to, &job.budget, |entry| {
         let list = list.get_or_insert_with(|| List::new(job));

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use grundy::{BigUint, Budget, Convention, Error, Game, Result, Sequence, Subject, Tabulation};
 
-use crate::args::{self, Computing, Limits, Play, Reading};
+use crate::args::{self, Computing, Guess, Limits, Play, Reading};
 use crate::output;
 use crate::picture::Picture;
 
@@ -43,6 +43,8 @@ pub struct Args {
     /// Print JSON: the values, or with `--format summary` the summary
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    guess: Guess,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -92,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         Subject::Value
     };
-    let mut tabulation = Tabulation::new(&game, subject)?;
+    let mut tabulation = Tabulation::new(&game, subject)?.guess(args.guess.is_allowed());
     let missing =
         || Error::input("the last heap is missing").with_hint("give it, as in `--to 100`");
     let job = Job {
@@ -135,14 +137,19 @@ pub fn run(args: &Args) -> Result<()> {
             return output::print(format!("Wrote {picture}.\n"));
         }
     }
-    match (job.format, bounds, tabulation.sequence()) {
+    if job.format == Format::Bfile {
+        tabulation = tabulation.by_antidiagonals();
+    }
+    let printed = match (job.format, bounds, tabulation.sequence()) {
         (Format::Summary, Some((0, to)), Some(sequence)) => {
             summary::print(&job, sequence, to, args.json)
         }
         (Format::Summary, ..) => Err(Error::input("a summary starts at heap 0; leave out --from")),
-        (.., Some(_)) => list::print(&job, tabulation),
-        (.., None) => grid::print(&job, tabulation),
-    }
+        (.., Some(_)) => list::print(&job, &mut tabulation),
+        (.., None) => grid::print(&job, &mut tabulation),
+    };
+    Guess::label(!tabulation.has_guessed());
+    printed
 }
 
 impl Args {

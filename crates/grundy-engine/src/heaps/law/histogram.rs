@@ -29,6 +29,23 @@ impl Histogram {
     /// Up to this heap, values that rise for ever are counted one by one.
     pub const COUNTED: u64 = 1 << 22;
 
+    /// From how often each value occurs, from 0 up.
+    pub fn of_counts(counts: Vec<num_bigint::BigUint>) -> Self {
+        let largest = Nat::from(counts.len().saturating_sub(1));
+        let counts = counts.into_iter().map(BigInt::from).chain([BigInt::ZERO]);
+        let change = |last: &mut BigInt, (start, count): (usize, BigInt)| {
+            Some(Ray {
+                start: start.into(),
+                weight: &count - std::mem::replace(last, count.clone()),
+            })
+        };
+        Self::Rays {
+            stride: 1,
+            rays: counts.enumerate().scan(BigInt::ZERO, change).collect(),
+            largest,
+        }
+    }
+
     /// The histogram of `value` on `heaps`, which must be few unless it has a `period`.
     pub(crate) fn of(
         value: &dyn Fn(&Nat) -> Nat,

@@ -15,8 +15,8 @@ use super::tables::{Least, Profiles, Reply};
 use super::{MAX_DIGITS, STATE, TAKEN, compare, widest_limit};
 use crate::game::{
     Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
-    Looks, Method, Numbers, Query, SingleHeaps, Step, Theorem, Valued, Values, Verdict, heaps,
-    tuple,
+    Looks, Method, Numbers, Query, SingleHeaps, Statement, Step, Theorem, Valued, Values, Verdict,
+    heaps, tuple,
 };
 use crate::theory::reach::{afford, first_passing, size, within_digits};
 use crate::theory::verdict::verdict;
@@ -84,6 +84,7 @@ impl OnePile {
             .theorem()
             .values()
             .numbers()
+            .statement()
             .looks()
             .legality()
             .when(has_opening, Builder::single_heaps)
@@ -250,6 +251,13 @@ impl Generator for Openings {
         (values.len()..len).try_for_each(|pile| {
             values.push(self.1.value(pile, pile.saturating_sub(1) as u64), budget)
         })
+    }
+}
+
+impl Statement for OnePile {
+    fn rules(&self, heaps: Option<usize>) -> Option<String> {
+        let limit = grundy_laws::heaps::write(self.f.expr(), &["k", "a"]);
+        (heaps != Some(1)).then(|| format!("(a,b) -> (a-k, max({limit}, 0)) for k in 1..min(a,b)"))
     }
 }
 

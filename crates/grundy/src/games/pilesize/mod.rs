@@ -62,6 +62,13 @@ impl PileSize {
 }
 
 impl HeapRules for PileSize {
+    fn rules(&self) -> Option<String> {
+        Some(format!(
+            "n -> n-k for k in 1..min(n, {})",
+            grundy_laws::heaps::write(self.f.expr(), &["n"])
+        ))
+    }
+
     fn moves(&self, heap: &Nat, moves: &mut Moves<Nat>) -> Result<()> {
         let most = limit(&self.f, heap)?;
         moves.foresee(&most)?;

@@ -2,11 +2,13 @@
 //!
 //! The crate `grundy-rules` reads and runs them. Rules that it recognises become a built-in game.
 
+mod far;
+mod reach;
 #[cfg(test)]
 mod tests;
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
@@ -17,10 +19,13 @@ use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::retrograde::Headway;
 use grundy_engine::ruleset::{Moves, Ruleset};
+use grundy_laws::Finding;
 use grundy_rules::analysis::Known;
 use grundy_rules::backend::{BackendKind, Event, GO_ON};
 use grundy_rules::{LoopForm, Means, Program, Tables};
 use hashbrown::HashSet;
+use num_bigint::BigUint;
+use reach::{Reach, Want};
 use words::RulePart;
 
 use super::all_but::AllBut;
@@ -30,8 +35,8 @@ use super::subtract::Subtract;
 use crate::game::heaps::HeapRules;
 use crate::game::{
     Builder, Cache, Context, Cycles, Definition, Description, Explanation, Facts, Game, GameInfo,
-    Look, Looks, Method, NimSum, Numbers, Origin, PartOptions, Query, SingleHeaps, Step, Theorem,
-    Valued, Values, Verdict,
+    Legality, Look, Looks, Method, NimSum, Numbers, Origin, PartOptions, Query, SingleHeaps, Step,
+    Theorem, Valued, Values, Verdict,
 };
 use crate::input::files::Files;
 
@@ -71,7 +76,7 @@ pub(crate) fn build(
 ) -> Result<(Game, Vec<String>)> {
     let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
     let text = file.as_ref().map_or(Text::new(word.as_str()), |file| file.text());
-    let program = Program::new(Arc::new(LoopForm::read(text)?), settings)?;
+    let program = Arc::new(Program::new(Arc::new(LoopForm::read(text)?), settings)?);
     let parameters: Vec<String> = program.form().parameter_names().map(str::to_owned).collect();
     let line: Arc<str> = program.line().into();
     // A file's name would not say which settings apply.
@@ -82,12 +87,13 @@ pub(crate) fn build(
         Some(Known::AllBut(exceptions)) => Game::new(name, AllBut::new(exceptions).game()),
         Some(Known::Code(code)) => Game::new(name, TakeAndBreak::new(code).game()),
         Some(Known::Grundy) => Game::new(name, Grundy.game()),
-        None => Game::new(name, Custom(Arc::new(program)).game()),
+        None => Game::new(name, Custom(program.clone(), OnceLock::new()).game()),
     };
-    Ok((Game { identity: line, origin: Origin::Rules, ..game }, parameters))
+    Ok((Game { identity: line, origin: Origin::Rules, program: Some(program), ..game }, parameters))
 }
 
-struct Custom(Arc<Program>);
+/// The rules, and their moves as automata, once a state has been too large to walk.
+struct Custom(Arc<Program>, OnceLock<grundy_laws::Options>);
 
 impl Custom {
     fn game(self) -> Builder<Self> {
@@ -105,12 +111,60 @@ impl Custom {
             .cycles()
             .numbers()
             .looks()
+            .legality()
             .when(arity == 1, Builder::single_heaps)
             .when(can_win, |game| game.won(RulePart::Won))
     }
 
     fn tables<'a>(&self, cache: &'a mut Cache) -> &'a mut Tables {
-        cache.get_or(|| Tables::new(&self.0, BackendKind::default()))
+        &mut cache.get_or(|| Reach::new(&self.0)).tables
+    }
+
+    /// The law that answers for `part`, or `None` if the table does.
+    #[inline]
+    fn law(
+        &self,
+        part: &RulePart,
+        want: Want,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<Arc<Finding>>> {
+        let (guess, budget) = (cx.guess, cx.budget);
+        match part {
+            RulePart::Won => Ok(None),
+            _ => cx.reach(&self.0).law(part.small(), want, guess, budget),
+        }
+    }
+
+    fn far_options(&self, budget: &Budget) -> Result<&grundy_laws::Options> {
+        if let Some(options) = self.1.get() {
+            return Ok(options);
+        }
+        let options = grundy_laws::Options::new(&self.0, budget)?;
+        Ok(self.1.get_or_init(|| options))
+    }
+
+    /// The verdict of a law on a lone state.
+    fn by_law(
+        &self,
+        law: &Finding,
+        state: &[BigUint],
+        query: Query,
+        cx: &mut Context<'_>,
+    ) -> Result<Verdict<RulePart>> {
+        let (budget, method) = (cx.budget, far::method(law));
+        let outcome = Outcome::lost_if(far::value(law, state, budget)? == Value::ZERO);
+        let (mut winning, mut value) = (Found::new(query.moves), None);
+        if outcome == Outcome::N && query.moves > 0 {
+            let moves = far::moves_to(law, state, 1, Some(&Nat::ZERO), query.moves, budget);
+            winning.absorb(moves?, |to| Step { index: 0, to });
+            // The value is added if its law is as quickly found as most are.
+            if query.convention == Convention::Normal && method != Method::Guess {
+                let values =
+                    cx.reach(&self.0).prove(Want::Value, Budget::STEPS_A_SECOND / 8, budget)?;
+                value = values.map(|values| far::value(&values, state, budget)).transpose()?;
+            }
+        }
+        Ok(Verdict { outcome, value, winning, method })
     }
 
     /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
@@ -169,12 +223,34 @@ impl Ruleset for Custom {
 
     fn moves(&self, part: &RulePart, moves: &mut Moves<RulePart>) -> Result<()> {
         let budget = moves.budget().clone();
+        if let RulePart::Large(state, copies) = part {
+            let options = self.far_options(&budget)?;
+            if options.wins_at_once(state) {
+                moves.push_sum(far::option(None, state, *copies)?)?;
+            }
+            // A short list is asked for far more often than a long one.
+            let mut listed = 0;
+            for limit in [32, 1 << 11, 1 << 20] {
+                let (count, lefts) = options.list(state, limit, &budget)?;
+                lefts[listed..].iter().try_for_each(|left| {
+                    moves.push_sum(far::option(Some(left), state, *copies)?)
+                })?;
+                listed = lefts.len();
+                if count == listed.into() {
+                    return Ok(());
+                }
+            }
+            return Err(Error::out_of_reach("this state has too many moves to list"));
+        }
         self.options(part, &budget, |_| Ok(true), |option| moves.push_sum(option))
     }
 
     fn heap_bytes(&self, part: &RulePart) -> usize {
         match part {
             RulePart::Live(state, _) if state.spilled() => 8 * state.len(),
+            RulePart::Large(state, _) => {
+                state.iter().map(|number| 32 + number.bits() as usize / 8).sum()
+            }
             _ => 0,
         }
     }
@@ -198,12 +274,11 @@ impl Definition<RulePart> for Custom {
             };
             return Description::new(format!("win at once{place}"));
         }
-        if let (RulePart::Live(from, 1), [RulePart::Live(to, 1)]) =
-            (&parts[step.index], &step.to[..])
-            && let ([from], [to]) = (&from[..], &to[..])
-            && to < from
+        let heap = |part: &RulePart| self.numbers(part).filter(|numbers| numbers.len() == 1)?.pop();
+        if let (Some(from), [to]) = (heap(&parts[step.index]), &step.to[..])
+            && let Some(to) = heap(to).filter(|to| *to < from)
         {
-            return Description::take(step.index, &Nat::new(from.abs_diff(*to)));
+            return Description::take(step.index, &(&from - &to));
         }
         let to = listing(&words::write(&step.to), " ");
         Description::new(match parts.len() {
@@ -215,7 +290,8 @@ impl Definition<RulePart> for Custom {
 }
 
 impl Theorem<RulePart> for Custom {
-    /// In misère play, a lone part of rules that never split needs only a table of outcomes.
+    /// A lone part of rules that never split needs only its outcome: from a law, or in misère play from
+    /// a table.
     fn decide(
         &self,
         parts: &[RulePart],
@@ -223,6 +299,15 @@ impl Theorem<RulePart> for Custom {
         cx: &mut Context<'_>,
     ) -> Result<Option<Verdict<RulePart>>> {
         self.refuse_misere_wins(query.convention)?;
+        if let ([part @ (RulePart::Live(_, 1) | RulePart::Large(_, 1))], false) =
+            (parts, self.0.splits())
+            && (query.convention == Convention::Misere
+                || cx.reach(&self.0).known_law(Want::Value).is_none())
+            && let Some(law) = self.law(part, Want::Outcome(query.convention), cx)?
+            && let Some((state, _)) = part.numbers()
+        {
+            return self.by_law(&law, &state, query, cx).map(Some);
+        }
         let ([part @ RulePart::Live(state, 1)], Convention::Misere, false) =
             (parts, query.convention, self.0.splits())
         else {
@@ -253,11 +338,15 @@ impl Theorem<RulePart> for Custom {
 
     fn explain(
         &self,
-        _: &[RulePart],
-        _: Query,
-        _: &mut Context<'_>,
+        parts: &[RulePart],
+        query: Query,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
+        if let Some(law) = self.law(&parts[0], Want::Outcome(query.convention), cx)? {
+            far::explain(&law, out);
+            return Ok(());
+        }
         out.say(
             "In misère play a player with no move wins. Working back from there through every state that \
              play can reach, a state with moves is won exactly when one of them leads to a lost state.",
@@ -268,6 +357,14 @@ impl Theorem<RulePart> for Custom {
 
 impl Values<RulePart> for Custom {
     fn value(&self, part: &RulePart, cx: &mut Context<'_>) -> Result<Option<Valued>> {
+        if let Some(law) = self.law(part, Want::Value, cx)?
+            && let Some((state, copies)) = part.numbers()
+        {
+            return Ok(Some((
+                times(far::value(&law, &state, cx.budget)?, copies),
+                far::method(&law),
+            )));
+        }
         let RulePart::Live(state, copies) = part else {
             return Ok(Some((Value::ZERO, Method::Table)));
         };
@@ -284,6 +381,24 @@ impl Values<RulePart> for Custom {
         limit: usize,
         cx: &mut Context<'_>,
     ) -> Result<Option<PartOptions<RulePart>>> {
+        if let Some(law) = self.law(part, Want::Value, cx)?
+            && let Some((state, copies)) = part.numbers()
+        {
+            let others = if copies == 1 {
+                Value::ZERO
+            } else {
+                times(far::value(&law, &state, cx.budget)?, copies - 1)
+            };
+            return far::moves_to(
+                &law,
+                &state,
+                copies,
+                target.plus(&others).finite(),
+                limit,
+                cx.budget,
+            )
+            .map(Some);
+        }
         let (tables, mut found) = (self.tables(cx.cache), Found::new(limit));
         let RulePart::Live(state, copies) = part else { return Ok(Some(found)) };
         let others = match copies {
@@ -313,10 +428,13 @@ impl Values<RulePart> for Custom {
 
     fn explain_value(
         &self,
-        _: &RulePart,
-        _: &mut Context<'_>,
+        part: &RulePart,
+        cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
+        if let Some(law) = self.law(part, Want::Value, cx)? {
+            far::explain(&law, out);
+        }
         if self.0.can_win() {
             out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
         }
@@ -332,7 +450,13 @@ impl Cycles<RulePart> for Custom {
         cx: &mut Context<'_>,
     ) -> Result<bool> {
         self.refuse_misere_wins(convention)?;
-        let RulePart::Live(state, _) = part else { return Ok(false) };
+        if self.0.descent().ends || cx.reach(&self.0).has_proof() {
+            return Ok(false);
+        }
+        let is_plain = convention == Convention::Normal || self.0.splits();
+        let law =
+            self.law(part, if is_plain { Want::Value } else { Want::Outcome(convention) }, cx)?;
+        let (None, Some(state)) = (law, part.small()) else { return Ok(false) };
         self.tables(cx.cache).circles(state, convention, cx.budget)
     }
 
@@ -348,8 +472,25 @@ impl SingleHeaps for Custom {
         Table::new(Tables::new(&self.0, BackendKind::Vector(instructions)))
     }
 
+    fn far_table(&self, to: &Nat, cx: &mut Context<'_>) -> Result<Option<Table>> {
+        if self.0.can_win() || *to < 1 << 20 {
+            return Ok(None);
+        }
+        let (guess, budget) = (cx.guess, cx.budget);
+        let law = match to
+            .to_u64()
+            .filter(|&to| 5 * u128::from(to) < budget.free_memory().min(1 << 34).into())
+        {
+            Some(to) => {
+                cx.reach(&self.0).prove(Want::Value, to.max(Budget::STEPS_A_SECOND / 32), budget)?
+            }
+            None => cx.reach(&self.0).law(None, Want::Value, guess, budget)?,
+        };
+        law.map(|law| far::table(law, budget)).transpose()
+    }
+
     fn quick_sum(&self, heaps: &[u64], cache: &Cache) -> Option<NimSum> {
-        let tables: &Tables = cache.peek()?;
+        let tables = &cache.peek::<Reach>()?.tables;
         let value = |&heap: &u64| tables.known(&[heap.try_into().ok()?]).map(u64::from);
         NimSum::of(heaps.iter().map(value))
     }
@@ -357,26 +498,50 @@ impl SingleHeaps for Custom {
 
 impl Numbers<RulePart> for Custom {
     fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<RulePart>> {
-        let word = |number: &Nat| i64::try_from(number.to_u64()?).ok();
         let state = |numbers: &[Nat]| {
-            let state = numbers.iter().map(word).collect::<Option<_>>()?;
-            (numbers.len() == self.0.arity()).then_some(RulePart::Live(state, 1))
+            let words: Option<_> =
+                numbers.iter().map(|number| i64::try_from(number.to_u64()?).ok()).collect();
+            let large = || RulePart::Large(numbers.iter().map(Into::into).collect(), 1);
+            let fits = numbers.len() == self.0.arity()
+                && numbers.iter().all(|number| number.bits() <= words::MAX_BITS);
+            fits.then(|| words.map_or_else(large, |state| RulePart::Live(state, 1)))
         };
         numbers.chunks(self.0.arity()).map(state).collect()
     }
 
     fn numbers(&self, part: &RulePart) -> Option<Vec<Nat>> {
         const MAX_COPIES: i64 = 1000;
-        let RulePart::Live(state, copies @ ..=MAX_COPIES) = part else { return None };
-        let numbers = (0..*copies).flat_map(|_| state);
-        Some(numbers.map(|number| Nat::new(number.unsigned_abs())).collect())
+        let (state, copies) = part.numbers().filter(|it| it.1 <= MAX_COPIES)?;
+        Some((0..copies).flat_map(|_| &state).cloned().map(Nat::from).collect())
     }
 }
 
 impl Looks<RulePart> for Custom {
     fn look(&self, part: &RulePart) -> Option<Look> {
-        let RulePart::Live(state, 1) = part else { return None };
-        let [size] = state[..] else { return None };
-        Some(Look::heap(&Nat::new(size.unsigned_abs())))
+        let (mut state, 1) = part.numbers()? else { return None };
+        (state.len() == 1).then(|| Look::heap(&state.swap_remove(0).into()))
+    }
+}
+
+impl Legality<RulePart> for Custom {
+    /// Only a large state is checked here. The moves of a small one are listed.
+    fn reach(&self, part: &RulePart, wanted: &[RulePart]) -> Result<Option<Vec<RulePart>>> {
+        let single = |part: &RulePart| Some(part.numbers().filter(|it| it.1 == 1)?.0);
+        match (single(part), wanted.first().and_then(single)) {
+            (Some(state), Some(next))
+                if wanted.len() == 1 && state.iter().any(|number| number.bits() > 8) =>
+            {
+                let options = self.far_options(&Budget::unlimited().turn(Budget::STEPS_A_SECOND));
+                let options = options.map_err(|error| Error::out_of_reach(error.message()))?;
+                // A move that leaves nothing is typed as one that leaves an empty heap.
+                if options.allows(&state, &next)
+                    || next.iter().any(|number| number.bits() > 0) && !self.0.splits()
+                {
+                    return Ok(options.allows(&state, &next).then(|| wanted.to_vec()));
+                }
+            }
+            _ => {}
+        }
+        Err(Error::out_of_reach("this game checks such a move only against the list of its moves"))
     }
 }

@@ -1,13 +1,18 @@
 //! The words of a position: `17`, `5,7`, `5x100` for copies, `none` and `won`.
 
+use grundy_core::number::Nat;
 use grundy_core::text::Text;
 use grundy_core::{Result, parse};
 use grundy_rules::{Program, State, spell};
+use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 /// The word for a position with no parts.
 const NONE: &str = "none";
 /// The word for what a `win` leaves.
 const WON: &str = "won";
+/// The most bits in a number, which is a little over 10,000 digits. A law keeps a node for each digit.
+pub(super) const MAX_BITS: u64 = 33_300;
 /// More copies than this are kept as one part.
 const WRITTEN_OUT: i64 = 16;
 
@@ -15,11 +20,41 @@ const WRITTEN_OUT: i64 = 16;
 pub(super) enum RulePart {
     /// A state and how many copies of it there are, which is at least 1.
     Live(State, i64),
+    /// The same, where some number is 2^63 or more. Only a law answers for it.
+    Large(Box<[BigUint]>, i64),
     /// The last move was a `win`, so the whole game is over.
     Won,
 }
 
 impl RulePart {
+    /// One part, of one or more copies.
+    pub(super) fn of(numbers: &[BigUint], copies: i64) -> Self {
+        let words: Option<State> = numbers.iter().map(|number| number.try_into().ok()).collect();
+        words.map_or_else(|| Self::Large(numbers.into(), copies), |state| Self::Live(state, copies))
+    }
+
+    /// The state, if it fits in machine words.
+    pub(super) fn small(&self) -> Option<&[i64]> {
+        if let Self::Live(state, _) = self { Some(state) } else { None }
+    }
+
+    /// The numbers of the state, and its copies.
+    pub(super) fn numbers(&self) -> Option<(Vec<BigUint>, i64)> {
+        match self {
+            Self::Live(state, copies) => {
+                Some((state.iter().map(|number| number.unsigned_abs().into()).collect(), *copies))
+            }
+            Self::Large(state, copies) => Some((state.to_vec(), *copies)),
+            Self::Won => None,
+        }
+    }
+
+    /// As [`RulePart::push`], for numbers of any size.
+    pub(super) fn push_numbers(parts: &mut Vec<Self>, state: &[BigUint], copies: i64) {
+        let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
+        parts.extend((0..count).map(|_| Self::of(state, each)));
+    }
+
     /// Appends `copies` copies of `state`.
     pub(super) fn push(parts: &mut Vec<Self>, state: &[i64], copies: i64) {
         let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
@@ -31,6 +66,10 @@ pub(super) fn write(parts: &[RulePart]) -> Vec<String> {
     let word = |part: &RulePart| match part {
         RulePart::Live(state, 1) => spell(state),
         RulePart::Live(state, copies) => format!("{}x{copies}", spell(state)),
+        RulePart::Large(state, copies) => {
+            let numbers: Vec<String> = state.iter().map(BigUint::to_string).collect();
+            numbers.join(",") + &if *copies == 1 { String::new() } else { format!("x{copies}") }
+        }
         RulePart::Won => WON.to_owned(),
     };
     if parts.is_empty() { vec![NONE.to_owned()] } else { parts.iter().map(word).collect() }
@@ -46,7 +85,7 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
     if words.is_empty() {
         return Err(end.error("the position is missing").with_hint(advice));
     }
-    let (mut parts, mut state) = (Vec::new(), State::new());
+    let (mut parts, mut state) = (Vec::new(), SmallVec::<[Nat; 4]>::new());
     for &word in words {
         if state.is_empty() && word.eq_ignore_ascii_case(NONE) {
             continue;
@@ -59,7 +98,14 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
         let (numbers, copies) = repeated.map_or((word, None), |(a, b)| (a, Some(b)));
         let had = state.len();
         for piece in pieces(numbers, arity) {
-            state.push(number(piece)?);
+            let number = parse::natural(piece)?;
+            if number.bits() > MAX_BITS {
+                return Err(piece.error(format!(
+                    "{} is too large: the numbers of rules have at most 10,000 digits",
+                    piece.quoted()
+                )));
+            }
+            state.push(number);
         }
         // A word of several numbers, or with copies, must end a state.
         let must_end = state.len() > had + 1 && !word.ends_with(',') || copies.is_some();
@@ -68,7 +114,20 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
             return Err(word.error(message).with_hint(advice));
         }
         if state.len() == arity {
-            RulePart::push(&mut parts, &std::mem::take(&mut state), copies.map_or(Ok(1), number)?);
+            let copies = copies.map_or(Ok(1), count)?;
+            match state
+                .iter()
+                .map(|number| number.to_u64()?.try_into().ok())
+                .collect::<Option<State>>()
+            {
+                Some(words) => RulePart::push(&mut parts, &words, copies),
+                None => RulePart::push_numbers(
+                    &mut parts,
+                    &state.iter().map(Into::into).collect::<Vec<_>>(),
+                    copies,
+                ),
+            }
+            state.clear();
         }
     }
     match state.len() {
@@ -94,8 +153,8 @@ fn pieces(word: Text<'_>, arity: usize) -> impl Iterator<Item = Text<'_>> {
     word.pieces(|c| matches!(c, ',' | ';' | '[' | ']' | '"')).map(bare).filter(|p| !p.is_empty())
 }
 
-fn number(word: Text<'_>) -> Result<i64> {
+fn count(word: Text<'_>) -> Result<i64> {
     parse::natural(word)?.to_u64().and_then(|number| number.try_into().ok()).ok_or_else(|| {
-        word.error(format!("{} is too large: the numbers of rules are below 2^63", word.quoted()))
+        word.error(format!("{} is too large: there must be fewer than 2^63 copies", word.quoted()))
     })
 }

@@ -17,8 +17,8 @@ use smallvec::SmallVec;
 
 use crate::game::{
     Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
-    Looks, Method, Numbers, PartOptions, Query, Request, Step, Theorem, Valued, Values, Verdict,
-    heaps, tuple,
+    Looks, Method, Numbers, PartOptions, Query, Request, Statement, Step, Theorem, Valued, Values,
+    Verdict, heaps, statement, tuple,
 };
 use crate::theory::reach::{HOPELESS, afford, size, within_digits};
 use crate::theory::verdict::{conclusion, verdict};
@@ -96,7 +96,7 @@ fn subsets(heaps: &[Nat]) -> impl Iterator<Item = Vec<usize>> {
 impl Wythoff {
     fn game(self) -> Builder<Self> {
         let facts = Facts { width: Some(2), grid: true, ..Facts::default() };
-        Builder::new(self, facts).theorem().values().numbers().looks().legality()
+        Builder::new(self, facts).theorem().values().numbers().statement().looks().legality()
     }
 
     /// The steps that the value of `heaps` takes.
@@ -116,6 +116,22 @@ impl Wythoff {
         } else {
             10.0 * positions * (most + least * size(&self.spread).min(most))
         }
+    }
+}
+
+impl Statement for Wythoff {
+    fn rules(&self, heaps: Option<usize>) -> Option<String> {
+        let (count, slack) = (heaps.unwrap_or(2), &self.spread - 1);
+        let same = |heap: &str, at| {
+            [if at == 0 { format!(" for k in 1..{heap}") } else { String::new() }, "k".to_owned()]
+        };
+        if slack.is_zero() {
+            return Some(statement::rules(count, &statement::lowering(count, 1..=count, same)));
+        }
+        let both = format!("(a-k,b-l) for k in 1..a for l in max(1,k-{slack})..k+{slack}");
+        (count == 2).then(|| {
+            statement::rules(2, &[statement::lowering(2, 1..=1, same), vec![both]].concat())
+        })
     }
 }
 

@@ -100,6 +100,17 @@ impl Opponent {
         Self { level, convention, solver: Solver::new(), rng: fastrand::Rng::with_seed(seed) }
     }
 
+    /// As [`Solver::guess`].
+    #[must_use]
+    pub fn guess(self, guess: bool) -> Self {
+        Self { solver: self.solver.guess(guess), ..self }
+    }
+
+    /// As [`Solver::has_guessed`].
+    pub fn has_guessed(&self) -> bool {
+        self.solver.has_guessed()
+    }
+
     /// A move at this opponent's level, or `None` if the game is over.
     pub fn reply(&mut self, position: &Position, budget: &Budget) -> Result<Option<Reply>> {
         if self.rng.f64() < LEVELS[self.level as usize].2 {

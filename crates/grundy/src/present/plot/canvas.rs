@@ -129,6 +129,19 @@ impl Canvas {
         self.add(format_args!("</g>"));
     }
 
+    /// A Bézier curve with a head at its end.
+    pub(super) fn arrow(&mut self, [a, b, c, d]: [[f64; 2]; 4], colour: Colour) {
+        let point = |[x, y]: [f64; 2]| format!("{x:.1} {y:.1}");
+        let back = (c[1] - d[1]).atan2(c[0] - d[0]);
+        let [left, right] = [back - 0.35, back + 0.35]
+            .map(|it| point([d[0] + 10.0 * it.cos(), d[1] + 10.0 * it.sin()]));
+        let [a, b, c, d] = [a, b, c, d].map(point);
+        self.add(format_args!(
+            r#"<path d="M{a}C{b} {c} {d}M{left}L{d}L{right}" fill="none" stroke="{}"/>"#,
+            hex(colour)
+        ));
+    }
+
     pub(super) fn dots(
         &mut self,
         centres: impl Iterator<Item = [f64; 2]>,

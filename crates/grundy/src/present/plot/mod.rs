@@ -2,6 +2,7 @@
 //! embedded image, so a picture's size does not grow with the data.
 
 mod canvas;
+mod diagram;
 mod scatter;
 #[cfg(test)]
 mod tests;
@@ -38,6 +39,7 @@ pub struct Plot {
 
 #[derive(Clone, Debug)]
 enum Figure {
+    Diagram(diagram::Diagram),
     Scatter(Scatter),
     Tiles(Tiles),
 }
@@ -213,6 +215,42 @@ impl Plot {
         })
     }
 
+    /// The automaton of a law of `game`. If there is none of a size to draw, it shows the small states.
+    pub fn formula(
+        game: &Game,
+        law: &crate::query::formula::Formula,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let Some((relation, radix)) = law.table().filter(|it| it.0.rows().len() <= 64) else {
+            let subject = if law.subject == "values" {
+                Subject::Value
+            } else {
+                Subject::Outcome(law.convention)
+            };
+            return Tabulation::new(game, subject)?.plot(
+                0,
+                if game.is_grid() { 63 } else { 255 },
+                budget,
+            );
+        };
+        let accepts = relation.rows().iter().map(|row| row.accepts).collect();
+        let figure = Figure::Diagram(diagram::Diagram {
+            accepts,
+            arrows: grundy_laws::arrows(&relation, radix),
+        });
+        let status = if law.status == crate::query::formula::FormulaStatus::Proved {
+            "proved"
+        } else {
+            "only observed"
+        };
+        let subject = if law.subject == "values" { "The values" } else { "The losing states" };
+        let subtitle = format!(
+            "{subject}, {status}. The automaton reads {}",
+            law.reading().unwrap_or_default()
+        );
+        Ok(Self { title: name(game), subtitle, figure })
+    }
+
     /// The picture, as a whole SVG file of under 2 MB.
     pub fn svg(&self) -> String {
         self.themed(false)
@@ -221,6 +259,7 @@ impl Plot {
     pub(crate) fn themed(&self, is_dark: bool) -> String {
         let mut canvas = Canvas::new(if is_dark { Theme::DARK } else { Theme::LIGHT });
         let size = match &self.figure {
+            Figure::Diagram(diagram) => diagram.draw(&mut canvas),
             Figure::Scatter(scatter) => scatter.draw(&mut canvas),
             Figure::Tiles(tiles) => tiles.draw(&mut canvas),
         };

@@ -1,5 +1,6 @@
 //! The library as JSON in and JSON out, for a web server or a WebAssembly host to pass along.
 
+mod laws;
 mod request;
 
 use std::time::Duration;
@@ -22,8 +23,10 @@ const MAX_MOVES: u64 = 1000;
 const MAX_VALUES: u64 = 100_000;
 
 /// The names that [`respond`] answers to. `plot` needs the feature `plots`.
-pub const ROUTES: &[&str] =
-    &["games", "solve", "values", "period", "plot", "board", "move", "reply", "drill", "mark"];
+pub const ROUTES: &[&str] = &[
+    "games", "solve", "values", "period", "plot", "board", "move", "reply", "drill", "mark",
+    "formula", "losing",
+];
 
 /// Answers one request of the web API: `route` is the name after `/api/`, and `request` and the
 /// result are JSON. The request may come from a stranger: it can name no file, and what it asks
@@ -48,6 +51,8 @@ pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
         "reply" => reply,
         "drill" => drill,
         "mark" => mark,
+        "formula" => laws::formula,
+        "losing" => laws::losing,
         _ => return Err(Error::input(format!("there is no route called `{}`", abridge(route)))),
     };
     handler(&Request::read(request)?, budget)
@@ -66,7 +71,11 @@ fn solve(request: &Request, budget: &Budget) -> Result<String> {
         .explain(request.explain);
     options.players =
         request.number("players", &request.players, 1000)?.map(|count| count as usize);
-    Ok(to_json(&crate::solve(&request.position()?, &options, budget)?))
+    Ok(to_json(&Solver::new().guess(request.guess).solve(
+        &request.position()?,
+        &options,
+        budget,
+    )?))
 }
 
 fn values(request: &Request, budget: &Budget) -> Result<String> {

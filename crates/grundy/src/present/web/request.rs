@@ -47,7 +47,7 @@ pub(super) struct Request {
     pub(super) value: bool,
     pub(super) explain: bool,
     pub(super) players: Option<Word>,
-    from: Option<Word>,
+    pub(super) from: Option<Word>,
     pub(super) to: Option<Word>,
     pub(super) wrap: bool,
     pub(super) dark: bool,
@@ -59,6 +59,20 @@ pub(super) struct Request {
     number: Option<Word>,
     pub(super) question: Option<Question>,
     pub(super) seconds: f64,
+    pub(super) guess: bool,
+    pub(super) values: bool,
+    pub(super) heaps: Option<Word>,
+    #[serde(rename = "where")]
+    pub(super) condition: Option<String>,
+    pub(super) check: Option<String>,
+    pub(super) rank: Option<String>,
+    pub(super) emit: Option<String>,
+    pub(super) certificate: bool,
+    pub(super) of_value: Option<Word>,
+    pub(super) count: bool,
+    pub(super) sum: Option<String>,
+    #[serde(rename = "mod")]
+    pub(super) modulus: Option<Word>,
 }
 
 impl Word {
@@ -111,6 +125,19 @@ fn screen(words: &[String]) -> Result<()> {
 impl Request {
     /// JSON numbers are exact only below this.
     pub(super) const MAX_HEAP: u64 = (1 << 53) - 1;
+
+    /// A number of up to 100 digits.
+    pub(super) fn large(
+        &self,
+        field: &str,
+        word: &Option<Word>,
+    ) -> Result<Option<num_bigint::BigUint>> {
+        let number = word.as_ref().map(|word| Notation::new().number(&word.text())).transpose()?;
+        if number.as_ref().is_some_and(|number| number.bits() > 333) {
+            return Err(Error::input(format!("the field `{field}` may have at most 100 digits")));
+        }
+        Ok(number)
+    }
 
     pub(super) fn read(json: &str) -> Result<Self> {
         if json.len() > MAX_BYTES {

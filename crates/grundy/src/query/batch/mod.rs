@@ -104,6 +104,17 @@ impl<'a> Batch<'a> {
         Ok(batch)
     }
 
+    /// As [`Solver::guess`].
+    #[must_use]
+    pub fn guess(self, guess: bool) -> Self {
+        Self { solver: self.solver.guess(guess), ..self }
+    }
+
+    /// As [`Solver::has_guessed`].
+    pub fn has_guessed(&self) -> bool {
+        self.solver.has_guessed()
+    }
+
     /// Limits the time for each position, within whatever the budget allows for them all.
     pub fn limit_each(&mut self, time: Duration) {
         self.case_time = Some(time);

@@ -1,5 +1,6 @@
 //! Certificates: claims that anyone can recheck without trusting the tuned code that found them.
 
+mod law;
 mod period;
 mod plain;
 mod quotient;
@@ -36,6 +37,7 @@ pub struct Certificate {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Claim {
+    Law(law::LawClaim),
     Period(period::PeriodClaim),
     Quotient(quotient::QuotientClaim),
 }
@@ -77,6 +79,7 @@ impl Certificate {
     /// Recomputes everything that the claim rests on. A false claim gives [`ErrorKind::Refuted`].
     pub fn verify(&self, budget: &Budget) -> Result<()> {
         match &self.claim {
+            Claim::Law(claim) => claim.verify(budget),
             Claim::Period(claim) => claim.verify(budget),
             Claim::Quotient(claim) => claim.verify(budget),
         }
@@ -87,6 +90,7 @@ impl Certificate {
 impl std::fmt::Display for Certificate {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.claim {
+            Claim::Law(claim) => claim.fmt(f),
             Claim::Period(claim) => claim.fmt(f),
             Claim::Quotient(claim) => claim.fmt(f),
         }

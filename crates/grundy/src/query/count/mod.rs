@@ -20,7 +20,7 @@ use ring::Ring;
 use serde::{Serialize, Serializer};
 use spectrum::Spectrum;
 
-use crate::game::Game;
+use crate::game::{Game, Session};
 use crate::query::sequence::Sequence;
 
 /// The most bits in a modulus, and in the number of heaps.
@@ -35,6 +35,7 @@ pub struct CountOptions {
     unordered: bool,
     modulus: Option<Nat>,
     convention: Convention,
+    guess: bool,
 }
 
 impl CountOptions {
@@ -51,6 +52,7 @@ impl CountOptions {
             unordered: false,
             modulus: None,
             convention: Convention::Normal,
+            guess: false,
         }
     }
 
@@ -70,6 +72,12 @@ impl CountOptions {
     #[must_use]
     pub fn convention(self, convention: Convention) -> Self {
         Self { convention, ..self }
+    }
+
+    /// Allows a law that is only observed, where neither a table nor a proof reaches.
+    #[must_use]
+    pub fn guess(self, guess: bool) -> Self {
+        Self { guess, ..self }
     }
 
     /// Refuses what is malformed or plainly too large, before any work is done.
@@ -129,6 +137,9 @@ pub struct Count {
     /// The P-positions.
     #[serde(serialize_with = "as_text")]
     pub losing: BigUint,
+    /// False only if a law that is only observed gave the values. Only then does the JSON have it.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub proved: bool,
 }
 
 fn as_text<S: Serializer>(number: &BigUint, serializer: S) -> Result<S::Ok, S::Error> {
@@ -157,6 +168,14 @@ pub fn count(game: &Game, options: &CountOptions, budget: &Budget) -> Result<Cou
         return Err(Error::out_of_reach(format!(
             "`{game}` is not known to follow the misère Nim rule, so its values do not count its misère positions"
         )).with_hint("`values --misere` gives the outcomes of single heaps"));
+    }
+    let mut session = Session::new(game);
+    session.guess = options.guess;
+    let (can, mut cx) = session.open(budget);
+    if let Some(heaps) = &can.single_heaps
+        && let Some(table) = heaps.far_table(&options.to, &mut cx)?
+    {
+        sequence.table = table;
     }
     sequence.table.reach(&options.to, budget)?;
     let histogram = sequence.table.histogram(&options.from..=&options.to, budget)?;
@@ -193,5 +212,9 @@ pub fn count(game: &Game, options: &CountOptions, budget: &Budget) -> Result<Cou
         losing -= signed(&Nat::from((zeros + ones).into_parts().1), &(zeros - ones))?;
     }
     let answer = Ring::new(options.modulus.clone());
-    Ok(Count { winning: answer.residue(all - &losing), losing: answer.residue(losing) })
+    Ok(Count {
+        winning: answer.residue(all - &losing),
+        losing: answer.residue(losing),
+        proved: sequence.table.law().is_none_or(|law| law.is_proved()),
+    })
 }

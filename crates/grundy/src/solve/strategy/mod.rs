@@ -52,6 +52,7 @@ pub(super) fn plan(
             Attempt::Declined(reason) => budget.log(|| format!("{name}: declined: {reason}")),
             Attempt::Solved(solution) => {
                 budget.log(|| format!("{name}: solved, by {}", solution.methods));
+                knowledge.has_guessed |= !solution.methods.are_proved();
                 return Ok(solution);
             }
         }
