@@ -53,15 +53,15 @@ def find(binary: str, game: dict[str, Any], seconds: float, more: list[str]) -> 
 def check(binary: str, game: dict[str, Any]) -> None:
     """Holds `solve` against the game's large positions."""
 
-    def solve(state: list[str], *more: str) -> dict[str, Any]:
+    def solve(state: str, *more: str) -> dict[str, Any]:
         play = ["--misere"] * bool(game.get("misere"))
-        return dict(json.loads(run([binary, "solve", game["rules"], ",".join(state), "--json", *play, *more]).output))
+        return dict(json.loads(run([binary, "solve", game["rules"], state, "--json", *play, *more]).output))
 
     for field, outcome in [("losing", "P"), ("winning", "N")]:
         for state in game.get(field, []):
             if solve(state)["outcome"] != outcome:
                 raise SystemExit(f"{game['id']}: {state} is not {field}")
-    for state, value in game.get("values", []):
+    for state, value in game.get("values", {}).items():
         if solve(state, "--value")["value"] != str(value):
             raise SystemExit(f"{game['id']}: {state} does not have the value {value}")
 

@@ -2,6 +2,7 @@
 //! its JSON; `python/grundy` makes objects of that, and `_native.pyi` lists the signatures.
 
 mod input;
+mod laws;
 mod running;
 mod search;
 mod sweep;
@@ -51,6 +52,7 @@ fn solve(
     game: GameSpec,
     words: Vec<String>,
     options: (bool, Option<usize>, bool, bool, Option<usize>),
+    guess: bool,
     limits: Limits,
 ) -> PyResult<(String, Option<String>)> {
     let (misere, moves, value, explain, players) = options;
@@ -58,7 +60,7 @@ fn solve(
     let options = options.moves(moves.unwrap_or(usize::MAX));
     let options = players.into_iter().fold(options, Options::players);
     limits.run(py, |budget| {
-        let answer = grundy::solve(&game.position(words)?, &options, budget)?;
+        let answer = Solver::new().guess(guess).solve(&game.position(words)?, &options, budget)?;
         Ok((json(&answer), answer.explanation.map(|explanation| explanation.to_string())))
     })
 }
@@ -160,16 +162,16 @@ fn count(
     py: Python<'_>,
     game: GameSpec,
     sizes: (BigUint, BigUint, BigUint),
-    options: (bool, Option<BigUint>, bool),
+    options: (bool, Option<BigUint>, bool, bool),
     limits: Limits,
-) -> PyResult<(BigUint, BigUint)> {
+) -> PyResult<(BigUint, BigUint, bool)> {
     let (heaps, from, to) = sizes;
-    let (unordered, modulus, misere) = options;
+    let (unordered, modulus, misere, guess) = options;
     let options =
         CountOptions::new(heaps, from..=to).unordered(unordered).convention(convention(misere));
-    let options = modulus.into_iter().fold(options, CountOptions::modulus);
+    let options = modulus.into_iter().fold(options.guess(guess), CountOptions::modulus);
     let count = limits.run(py, |budget| grundy::count(&game.game()?, &options, budget))?;
-    Ok((count.winning, count.losing))
+    Ok((count.winning, count.losing, count.proved))
 }
 
 #[pyfunction]
@@ -215,6 +217,8 @@ mod _native {
         calc, cells, count, digits_are_numbers, from_digits, games, period, plot, quotient, solve,
         to_digits, values,
     };
+    #[pymodule_export]
+    use crate::laws::{formula, losing};
     #[pymodule_export]
     use crate::search::{search, search_heaps};
     #[pymodule_export]

@@ -5,6 +5,7 @@ mod certificates;
 mod checkpoints;
 mod counting;
 mod docs;
+mod formulas;
 mod graphs;
 mod play;
 mod plots;

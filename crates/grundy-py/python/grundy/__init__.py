@@ -26,6 +26,7 @@ from ._errors import (
     OutOfTimeError,
     Span,
 )
+from ._laws import Formula, Losing, formula, losing
 from ._native import VERSION as __version__
 from ._nimber import Nimber
 from ._queries import count, games, period, plot, quotient, solve, values
@@ -37,9 +38,11 @@ __all__ = [
     "Count",
     "Family",
     "FileError",
+    "Formula",
     "GrundyError",
     "InputError",
     "LimitError",
+    "Losing",
     "Move",
     "Nimber",
     "OutOfMemoryError",
@@ -53,7 +56,9 @@ __all__ = [
     "Span",
     "__version__",
     "count",
+    "formula",
     "games",
+    "losing",
     "period",
     "plot",
     "quotient",

@@ -38,6 +38,7 @@ def solve(
     value: bool = False,
     explain: bool = False,
     players: int | None = None,
+    guess: bool = False,
     let: Settings = None,
     time: float | None = None,
     memory: int | None = None,
@@ -49,7 +50,8 @@ def solve(
     another game of a sum. If `game` is a function, the position is a list of its states, or one state.
 
     `moves` is how many winning moves to list. `value` insists on the value, even if it takes a long search.
-    `players` is for Nim. `let` overrides the parameters of rules.
+    `players` is for Nim. `let` overrides the parameters of rules. `guess` allows a law that is only observed,
+    where nothing else reaches.
 
     >>> solve("kayles", [10**100, "+", "nim", 3]).value
     2
@@ -62,7 +64,7 @@ def solve(
         parts = [position] if isinstance(position, tuple) and position else parts
         return _functions.solve(game, parts, misere, most, allowed)
     options = misere, most, value, explain, None if players is None else natural("players", players, 2**31)
-    text, explanation = _native.solve(spec, list(map(_arguments.word, parts)), options, allowed)
+    text, explanation = _native.solve(spec, list(map(_arguments.word, parts)), options, guess, allowed)
     found = json.loads(text)
 
     def read(words: list[str]) -> list[Any]:
@@ -182,6 +184,7 @@ def count(
     unordered: bool = False,
     mod: int | None = None,
     misere: bool = False,
+    guess: bool = False,
     let: Settings = None,
     time: float | None = None,
     memory: int | None = None,
@@ -198,7 +201,7 @@ def count(
     # A far end is reached by a period, which may never be found.
     allowed = limits(time, memory, threads, is_bounded=sizes[2] < 2**32)
     return Count(
-        *_native.count(_spec(game, let), sizes, (unordered, mod and natural("mod", mod), misere), allowed)
+        *_native.count(_spec(game, let), sizes, (unordered, mod and natural("mod", mod), misere, guess), allowed)
     )
 
 

@@ -50,7 +50,7 @@ class Move(_Result):
 
 @dataclass(frozen=True, repr=False)
 class Answer(_Result):
-    """Who wins a position, how and why. Everything in it is exact; what is unknown is None."""
+    """Who wins a position, how and why. What is unknown is None."""
 
     game: str
     position: list[Any]
@@ -66,6 +66,8 @@ class Answer(_Result):
     winner: int | None = field(default=None, repr=False)
     """With `players`, the winner's seat, counted from the mover's 0."""
     explanation: str | None = field(default=None, repr=False)
+    proved: bool = field(default=True, repr=False)
+    """False only if `guess` let a law that is only observed answer. The method is then `guess`."""
 
     def _repr_html_(self) -> str:
         facts = [row for row in [*self._shown(), ("winner", self.winner)] if row[0] != "winning"]
@@ -129,6 +131,8 @@ class Count(_Result):
 
     winning: int
     losing: int
+    proved: bool = field(default=True, repr=False)
+    """False only if `guess` let a law that is only observed give the values."""
 
 
 @dataclass(frozen=True, repr=False)
