@@ -10,6 +10,9 @@ use crate::linear::{Linear, Track};
 use crate::numeration::Numeration;
 use crate::relation::Relation;
 
+/// How many tracks are many.
+const WIDE: usize = 5;
+
 /// Builds the automata of formulas in one numeration, and remembers them.
 pub struct Decider {
     numeration: Numeration,
@@ -61,6 +64,11 @@ impl Decider {
                 let mut answers = cases.iter().map(|case| self.is_satisfiable(case, budget));
                 answers.find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
             }
+            // With many tracks a subset construction costs far more than a wider product does.
+            Shape::All(parts) if formula.free().len() >= WIDE => match opened(parts) {
+                Some(opened) => self.is_satisfiable(&opened, budget),
+                None => Ok(!self.build(formula, budget)?.is_empty()),
+            },
             _ => Ok(!self.build(formula, budget)?.is_empty()),
         }
     }
@@ -140,4 +148,24 @@ impl Decider {
         }
         Ok(all)
     }
+}
+
+/// A formula with one quantifier fewer, which is satisfiable just if all the `parts` are together.
+fn opened(parts: &[Formula]) -> Option<Formula> {
+    let is_quantified = |part: &Formula| match part.shape() {
+        Shape::All(parts) => parts.iter().any(|part| matches!(part.shape(), Shape::Exists(..))),
+        shape => matches!(shape, Shape::Exists(..)),
+    };
+    parts.iter().enumerate().find_map(|(at, part)| {
+        let others = || Formula::all([&parts[..at], &parts[at + 1..]].concat());
+        match part.shape() {
+            Shape::Exists(track, body) if !others().mentions(*track) => {
+                Some(others() & body.clone())
+            }
+            Shape::Any(cases) if parts.len() == 2 && cases.iter().all(is_quantified) => {
+                Some(Formula::any(cases.iter().map(|case| others() & case.clone())))
+            }
+            _ => None,
+        }
+    })
 }

@@ -334,3 +334,44 @@ fn a_certificate_fails_once_any_field_is_changed() {
         assert_eq!(run(&line).status, 1, "{field}");
     }
 }
+
+#[test]
+fn the_gallery_shows_what_its_certificates_hold() {
+    let page = fs::read_to_string(root().join("docs/gallery.md")).unwrap();
+    let rows: Vec<&str> = page.lines().filter(|line| line.starts_with("| [")).collect();
+    for row in &rows {
+        let path = root().join("docs").join(row.split(['(', ')']).nth(1).unwrap());
+        let law: Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+        let formula = law["formula"].as_str().map(|it| format!("`{}`", it.replace('|', "\\|")));
+        assert!(row.contains(formula.as_deref().unwrap_or("the automaton accepts")), "{row}");
+    }
+    assert_eq!(rows.len(), fs::read_dir(root().join("docs/gallery")).unwrap().count());
+}
+
+/// The words of the README, as a program.
+fn loses_exact_nim_5_2(mut heaps: Vec<u32>) -> bool {
+    let mut full = 4;
+    for place in (0..u32::BITS).rev() {
+        let has_one = |heap: &u32| heap >> place & 1 == 1;
+        match (heaps.iter().filter(|heap| has_one(heap)).count(), full) {
+            (ones, _) if ones == 0 || ones == full => {}
+            (1, 4) => {
+                heaps.retain(|heap| !has_one(heap));
+                full = 3;
+            }
+            (5, 4) => full = 0,
+            _ => return false,
+        }
+    }
+    true
+}
+
+#[test]
+fn the_readme_states_the_law_of_exact_nim() {
+    let text = fs::read_to_string(root().join("docs/gallery/exact-5-2.json")).unwrap();
+    let rules = serde_json::from_str::<Value>(&text).unwrap()["game"].take();
+    let listed = run(&format!("losing '{}' --to 15 --time 5m", rules.as_str().unwrap())).ok();
+    let states = (0..1 << 20).map(|code: u32| [16, 12, 8, 4, 0].map(|shift| code >> shift & 15));
+    let stated = states.filter(|state| loses_exact_nim_5_2(state.to_vec()));
+    assert!(stated.map(|state| state.map(|heap| heap.to_string()).join(",")).eq(listed.lines()));
+}

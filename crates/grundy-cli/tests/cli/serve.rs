@@ -84,6 +84,16 @@ fn the_api_gives_the_json_of_the_commands() {
         ("period", json!({"game": "0.137"}), "0.137"),
         ("values", json!({"game": "kayles", "from": 3, "to": "10^2"}), "kayles --from 3 --to 100"),
         ("values", json!({"game": "wythoff", "to": 5, "misere": true}), "wythoff --to 5 --misere"),
+        (
+            "losing",
+            json!({"game": "wythoff", "to": 9, "where": "a < b"}),
+            "wythoff --to 9 --where 'a < b'",
+        ),
+        (
+            "losing",
+            json!({"game": "nim", "heaps": 2, "to": "10^18", "sum": "a", "mod": 1000}),
+            "nim --heaps 2 --to 10^18 --sum a --mod 1000",
+        ),
         ("games", json!({}), ""),
     ] {
         assert_eq!(
@@ -91,6 +101,17 @@ fn the_api_gives_the_json_of_the_commands() {
             (200, run(&format!("{route} {line} --json")).json())
         );
     }
+}
+
+#[test]
+fn a_formula_comes_with_its_text_code_and_certificate() {
+    let request = json!({"game": "subtract:1,3,4", "emit": "python", "certificate": true});
+    let (status, mut law) = Server::start("").post("formula", request);
+    let mut take = |field| law.as_object_mut().unwrap().remove(field).unwrap();
+    assert_eq!(take("code"), run("formula subtract:1,3,4 --emit python").ok());
+    assert_eq!(take("certificate")["kind"], "law");
+    assert!(take("text").as_str().unwrap().contains("n % 7 in [0, 2]"));
+    assert_eq!((status, law), (200, run("formula subtract:1,3,4 --json").json()));
 }
 
 #[test]

@@ -23,6 +23,12 @@ fn random(rng: &mut fastrand::Rng, depth: u32) -> String {
         1 => format!("{}({a})", rng.choice(["popcount", "is_square", "~"]).unwrap()),
         2 => format!("{}({a},{b})", rng.choice(["min", "max"]).unwrap()),
         3 => format!("{}({a},{b})", rng.choice(["gcd", "lcm", "iroot", "ilog"]).unwrap()),
+        5 if depth == 1 => {
+            let functions =
+                ["bit_length", "lowbit", "lowfib", "beatty", "least_prime", "prime_count"];
+            format!("{}({a})", rng.choice(functions).unwrap())
+        }
+        6 if depth == 1 => format!("valuation({a},{b})"),
         4 => format!("({a} if {b} else {c})"),
         _ => format!("(({a}) {} ({b}))", rng.choice(operators).unwrap()),
     }
@@ -49,6 +55,11 @@ fn operators_mean_what_they_do_in_python() {
         ("min(9, t, 7) + gcd(12, -18) + lcm(4, 6)", 23),
         ("isqrt(1e4) + iroot(1_000, 3) + ilog(8) + ilog(999, 10)", 115),
         ("popcount(N) + is_prime(97) + is_square(n) + abs(~t)", 10),
+        ("factorial(t) + fibonacci(10) + binomial(n, 2) + binomial(2, t)", 211),
+        ("bit_length(n) + lowbit(24) + lowfib(12) + valuation(162, 3)", 17),
+        ("least_prime(91) + prime_index(100) + prime_count(72)", 37),
+        ("beatty(100) + beatty(100, 2)", 402),
+        ("(t in [1, 5]) + 2 * (n not in [9]) + sorted([n, 1, t])[1] + [7, 8][t % 2]", 14),
     ] {
         let read = formula(text).unwrap();
         assert_eq!(read.expr().evaluate(&[5i64, 9]).unwrap(), value, "{text}");

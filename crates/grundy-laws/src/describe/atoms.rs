@@ -5,7 +5,7 @@ use grundy_core::{Budget, Result};
 use hashbrown::HashSet;
 
 use super::bits::Bits;
-use super::terms::{Term, UNDEFINED};
+use super::terms::{Term, UNDEFINED, Vocabulary};
 
 /// How many of the cheapest terms are ordered against each other.
 const ORDERED: usize = 70;
@@ -41,10 +41,11 @@ impl<'a> Atoms<'a> {
     /// Equations are kept only if they hold at many of the `chosen` points.
     pub(super) fn new(
         terms: &'a [Term],
-        constants: &[i64],
+        vocabulary: &Vocabulary,
         chosen: Bits,
         budget: &Budget,
     ) -> Result<Self> {
+        let (constants, is_proved) = (&vocabulary.constants, vocabulary.numeration.is_some());
         let points = terms.first().map_or(0, |term| term.values.len());
         let everywhere = Bits::of((0..points).map(|_| true));
         let mut this = Self { terms, all: Vec::new(), groups: Vec::new(), everywhere };
@@ -74,6 +75,7 @@ impl<'a> Atoms<'a> {
             }
             for (earlier, other) in terms[..at].iter().enumerate() {
                 if other.is_count != term.is_count
+                    || is_proved && (term.is_ones() || other.is_ones())
                     || term.guard.is_some() && other.guard.is_some() && earlier > 200
                 {
                     continue;

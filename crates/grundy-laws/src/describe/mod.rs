@@ -131,16 +131,18 @@ impl Points {
         budget.spend(3 * terms.len() * self.states.len())?;
         let losing = self.with(|_, label| label == i64::from(subject == Subject::Losing));
         if subject == Subject::Values
-            && let Some(term) = terms.iter().find(|term| term.values[..] == self.labels)
+            && let Some(term) = terms
+                .iter()
+                .find(|term| term.values[..] == self.labels && vocabulary.allows_value(term))
         {
             return Ok(Some((term.text.clone(), term.cost)).filter(|it| it.1 < bound));
         }
-        let atoms = Atoms::new(&terms, &vocabulary.constants, losing, budget)?;
+        let atoms = Atoms::new(&terms, vocabulary, losing, budget)?;
         match subject {
             Subject::Losing => {
                 atoms.separate(losing, self.with(|_, label| label == 0), bound, budget)
             }
-            Subject::Values => self.by_cases(&atoms, bound, budget),
+            Subject::Values => self.by_cases(&atoms, vocabulary, bound, budget),
         }
     }
 
@@ -148,6 +150,7 @@ impl Points {
     fn by_cases(
         &self,
         atoms: &Atoms<'_>,
+        vocabulary: &Vocabulary,
         bound: u32,
         budget: &Budget,
     ) -> Result<Option<(String, u32)>> {
@@ -155,8 +158,11 @@ impl Points {
         fn right<'a>(points: &Points, term: &'a Term) -> (&'a Term, Bits) {
             (term, points.with(|at, label| term.values[at] == label))
         }
-        let terms: Vec<(&Term, Bits)> =
-            numbers.iter().chain(atoms.terms).map(|term| right(self, term)).collect();
+        let terms: Vec<(&Term, Bits)> = numbers
+            .iter()
+            .chain(atoms.terms.iter().filter(|it| vocabulary.allows_value(it)))
+            .map(|term| right(self, term))
+            .collect();
         let (mut wrong, mut chosen) = (self.with(|_, _| true), Vec::new());
         while !wrong.is_empty() {
             let worth =

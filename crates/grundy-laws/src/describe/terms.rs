@@ -7,6 +7,8 @@ use grundy_core::expr::{Binary, Function, Integer};
 use grundy_core::syntax::Level;
 use hashbrown::HashSet;
 
+use crate::statements::Reading;
+
 /// In place of a value where an expression is undefined.
 pub(super) const UNDEFINED: i64 = i64::MIN;
 
@@ -18,6 +20,8 @@ pub(crate) struct Vocabulary {
     pub(crate) constants: Vec<i64>,
     /// The numeration in which the formula must have an automaton, if it must.
     pub(crate) numeration: Option<Numeration>,
+    /// What that automaton reads.
+    pub(crate) reading: Option<Reading>,
     /// Whether primes and squares may come in.
     pub(crate) has_primes: bool,
 }
@@ -40,6 +44,11 @@ pub(super) struct Term {
 impl Term {
     pub(super) fn is_bitwise(&self) -> bool {
         self.level < Level::Sum
+    }
+
+    /// Whether it is a count of ones, which automata can compare only with numbers.
+    pub(super) fn is_ones(&self) -> bool {
+        self.is_count && self.text.starts_with("popcount")
     }
 
     fn within(&self, level: Level) -> String {
@@ -170,6 +179,12 @@ impl Term {
 impl Vocabulary {
     fn allows_base(&self, base: i64) -> bool {
         self.numeration.as_ref().is_none_or(|it| it.as_base() == Some(base as u64))
+    }
+
+    /// Whether `term` may be a value.
+    pub(super) fn allows_value(&self, term: &Term) -> bool {
+        self.reading
+            .is_none_or(|reading| !term.is_ones() && term.is_count == (reading == Reading::Power))
     }
 
     fn moduli(&self) -> Vec<i64> {

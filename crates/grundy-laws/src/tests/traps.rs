@@ -29,7 +29,7 @@ fn a_law_that_obeys_the_recursion_is_not_enough() {
         ("n -> n-1", Some("n != 10^9"), None, "leaves the set"),
         ("n -> n-1 if 1/min(abs(n - 10^9), 1)", None, None, "divides by zero"),
         ("n -> n-1 if (10^9 - n) | 1", None, None, "negative operand"),
-        ("n -> n-1 if [1, 1][min(n / 1000000, 2)]", None, None, "index"),
+        ("n -> n-1 if [1, 1][2*(n > 10^9)]", None, None, "index"),
     ] {
         let finding = checked(rules, domain, rank, "n % 2 == 0");
         assert_eq!(finding.status, Status::Observed, "{rules}");
@@ -47,7 +47,7 @@ fn negative_numbers_on_the_way_do_not_lose_moves() {
         ("n -> n+k for k in -3..-1", "n % 4 == 0"),
         ("n -> n+k for k in -1..-n step -1", "n == 0"),
         ("n -> n + (0-n)/2 if n > 0", "n == 0 or bit_length(n) % 2 == 0"),
-        ("n -> n - 1 - (0-n) % 2", "n < 2 or n % 4 == 1"),
+        ("n -> n - 1 - (0-n) % 2", "n % 4 < 2"),
         ("n -> n - 1 if n/-2 < -5", "n <= 10 or n % 2 == 0"),
     ] {
         assert_eq!(checked(rules, None, None, formula).status, Status::Proved, "{rules}");

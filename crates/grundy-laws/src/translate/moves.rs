@@ -1,6 +1,6 @@
 //! Clauses as relations between a state and the parts that a move leaves.
 
-use grundy_automata::{Formula, Linear, Relation, Test, Track};
+use grundy_automata::{Formula, Linear, Relation, Shape, Test, Track};
 use grundy_core::expr::{Binary, Comparison, Expr};
 use grundy_rules::form::{Clause, Items, NamedSequence, Qualifier};
 use num_bigint::BigInt;
@@ -25,6 +25,33 @@ pub(crate) struct Move {
 pub(crate) struct Part {
     pub(crate) state: Vec<Term>,
     pub(crate) copies: Term,
+}
+
+impl Move {
+    /// This move and perhaps a pass, if that has a simpler guard: where a condition says only that some of
+    /// the amounts by which the numbers change is positive, it is left out.
+    pub(crate) fn with_pass(&self) -> Option<Self> {
+        let (Some([part]), Shape::All(conditions)) = (self.parts.as_deref(), self.guard.shape())
+        else {
+            return None;
+        };
+        let mut amounts = Vec::new();
+        for (place, number) in part.state.iter().enumerate() {
+            let change = &number.form - &Linear::track(super::state_track(place));
+            change
+                .constant()
+                .is_zero()
+                .then(|| amounts.extend(change.terms().iter().map(|term| term.0)))?;
+        }
+        let is_positive = |&track: &Track| Formula::natural(&(&Linear::track(track) + -1));
+        let changes = |condition: &&Formula| match condition.shape() {
+            Shape::Any(cases) => amounts.iter().all(|it| cases.contains(&is_positive(it))),
+            _ => false,
+        };
+        let needless = conditions.iter().find(changes)?;
+        let guard = Formula::all(conditions.iter().filter(|&it| it != needless).cloned());
+        Some(Self { guard, ..self.clone() })
+    }
 }
 
 impl Translator {

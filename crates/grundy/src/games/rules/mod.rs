@@ -3,9 +3,11 @@
 //! The crate `grundy-rules` reads and runs them. Rules that it recognises become a built-in game.
 
 mod far;
+mod outcome;
 mod reach;
 #[cfg(test)]
 mod tests;
+mod values;
 mod words;
 
 use std::sync::{Arc, OnceLock};
@@ -13,8 +15,7 @@ use std::sync::{Arc, OnceLock};
 use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::text::{Text, listing};
-use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
-use grundy_engine::found::Found;
+use grundy_core::{Budget, Convention, Error, Result};
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::retrograde::Headway;
@@ -22,9 +23,8 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_laws::Finding;
 use grundy_rules::analysis::Known;
 use grundy_rules::backend::{BackendKind, Event, GO_ON};
-use grundy_rules::{LoopForm, Means, Program, Tables};
+use grundy_rules::{LoopForm, Program, Tables};
 use hashbrown::HashSet;
-use num_bigint::BigUint;
 use reach::{Reach, Want};
 use words::RulePart;
 
@@ -34,9 +34,8 @@ use super::octal::TakeAndBreak;
 use super::subtract::Subtract;
 use crate::game::heaps::HeapRules;
 use crate::game::{
-    Builder, Cache, Context, Cycles, Definition, Description, Explanation, Facts, Game, GameInfo,
-    Legality, Look, Looks, Method, NimSum, Numbers, Origin, PartOptions, Query, SingleHeaps, Step,
-    Theorem, Valued, Values, Verdict,
+    Builder, Cache, Context, Cycles, Definition, Description, Facts, Game, GameInfo, Legality,
+    Look, Looks, NimSum, Numbers, Origin, SingleHeaps, Step,
 };
 use crate::input::files::Files;
 
@@ -143,30 +142,6 @@ impl Custom {
         Ok(self.1.get_or_init(|| options))
     }
 
-    /// The verdict of a law on a lone state.
-    fn by_law(
-        &self,
-        law: &Finding,
-        state: &[BigUint],
-        query: Query,
-        cx: &mut Context<'_>,
-    ) -> Result<Verdict<RulePart>> {
-        let (budget, method) = (cx.budget, far::method(law));
-        let outcome = Outcome::lost_if(far::value(law, state, budget)? == Value::ZERO);
-        let (mut winning, mut value) = (Found::new(query.moves), None);
-        if outcome == Outcome::N && query.moves > 0 {
-            let moves = far::moves_to(law, state, 1, Some(&Nat::ZERO), query.moves, budget);
-            winning.absorb(moves?, |to| Step { index: 0, to });
-            // The value is added if its law is as quickly found as most are.
-            if query.convention == Convention::Normal && method != Method::Guess {
-                let values =
-                    cx.reach(&self.0).prove(Want::Value, Budget::STEPS_A_SECOND / 8, budget)?;
-                value = values.map(|values| far::value(&values, state, budget)).transpose()?;
-            }
-        }
-        Ok(Verdict { outcome, value, winning, method })
-    }
-
     /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
     /// within one copy: its parts as [`Event::Move`] has them, or `None` for `win`.
     fn options(
@@ -211,11 +186,6 @@ impl Custom {
             Ok(())
         }
     }
-}
-
-/// The value of `copies` copies of a part, for a number of them other than 0.
-fn times(value: Value, copies: i64) -> Value {
-    if copies % 2 == 1 { value } else { value.plus(&value) }
 }
 
 impl Ruleset for Custom {
@@ -286,159 +256,6 @@ impl Definition<RulePart> for Custom {
             _ if step.to.is_empty() => format!("remove part {}", step.index + 1),
             _ => format!("turn part {} into {to}", step.index + 1),
         })
-    }
-}
-
-impl Theorem<RulePart> for Custom {
-    /// A lone part of rules that never split needs only its outcome: from a law, or in misère play from
-    /// a table.
-    fn decide(
-        &self,
-        parts: &[RulePart],
-        query: Query,
-        cx: &mut Context<'_>,
-    ) -> Result<Option<Verdict<RulePart>>> {
-        self.refuse_misere_wins(query.convention)?;
-        if let ([part @ (RulePart::Live(_, 1) | RulePart::Large(_, 1))], false) =
-            (parts, self.0.splits())
-            && (query.convention == Convention::Misere
-                || cx.reach(&self.0).known_law(Want::Value).is_none())
-            && let Some(law) = self.law(part, Want::Outcome(query.convention), cx)?
-            && let Some((state, _)) = part.numbers()
-        {
-            return self.by_law(&law, &state, query, cx).map(Some);
-        }
-        let ([part @ RulePart::Live(state, 1)], Convention::Misere, false) =
-            (parts, query.convention, self.0.splits())
-        else {
-            return Ok(None);
-        };
-        let tables = self.tables(cx.cache);
-        let mut cell = |state: &[i64]| tables.cell(state, Convention::Misere, cx.budget);
-        let Some(own) = cell(state)? else { return Ok(None) };
-        let mut winning = Found::new(query.moves);
-        if own > 0 && query.moves > 0 {
-            let is_lost = |left: Option<&[i64]>| match left.and_then(|left| left.get(..state.len()))
-            {
-                Some(next) => Ok(cell(next)? == Some(0)),
-                None => Ok(false),
-            };
-            self.options(part, cx.budget, is_lost, |to| {
-                winning.add(|| Step { index: 0, to });
-                Ok(())
-            })?;
-        }
-        Ok(Some(Verdict {
-            outcome: Outcome::lost_if(own == 0),
-            value: None,
-            winning,
-            method: Method::Table,
-        }))
-    }
-
-    fn explain(
-        &self,
-        parts: &[RulePart],
-        query: Query,
-        cx: &mut Context<'_>,
-        out: &mut Explanation,
-    ) -> Result<()> {
-        if let Some(law) = self.law(&parts[0], Want::Outcome(query.convention), cx)? {
-            far::explain(&law, out);
-            return Ok(());
-        }
-        out.say(
-            "In misère play a player with no move wins. Working back from there through every state that \
-             play can reach, a state with moves is won exactly when one of them leads to a lost state.",
-        );
-        Ok(())
-    }
-}
-
-impl Values<RulePart> for Custom {
-    fn value(&self, part: &RulePart, cx: &mut Context<'_>) -> Result<Option<Valued>> {
-        if let Some(law) = self.law(part, Want::Value, cx)?
-            && let Some((state, copies)) = part.numbers()
-        {
-            return Ok(Some((
-                times(far::value(&law, &state, cx.budget)?, copies),
-                far::method(&law),
-            )));
-        }
-        let RulePart::Live(state, copies) = part else {
-            return Ok(Some((Value::ZERO, Method::Table)));
-        };
-        let (value, means) = self.tables(cx.cache).value(state, cx.budget)?;
-        let method = if means == Means::Table { Method::Table } else { Method::Retrograde };
-        Ok(Some((times(value, *copies), method)))
-    }
-
-    /// A `win` counts as a move to every value.
-    fn moves_to(
-        &self,
-        part: &RulePart,
-        target: &Value,
-        limit: usize,
-        cx: &mut Context<'_>,
-    ) -> Result<Option<PartOptions<RulePart>>> {
-        if let Some(law) = self.law(part, Want::Value, cx)?
-            && let Some((state, copies)) = part.numbers()
-        {
-            let others = if copies == 1 {
-                Value::ZERO
-            } else {
-                times(far::value(&law, &state, cx.budget)?, copies - 1)
-            };
-            return far::moves_to(
-                &law,
-                &state,
-                copies,
-                target.plus(&others).finite(),
-                limit,
-                cx.budget,
-            )
-            .map(Some);
-        }
-        let (tables, mut found) = (self.tables(cx.cache), Found::new(limit));
-        let RulePart::Live(state, copies) = part else { return Ok(Some(found)) };
-        let others = match copies {
-            1 => Value::ZERO,
-            _ => times(tables.value(state, cx.budget)?.0, copies - 1),
-        };
-        let target = target.plus(&others).to_u64();
-        let has_value = |left: Option<&[i64]>| {
-            let (Some(left), Some(mut rest)) = (left, target) else { return Ok(left.is_none()) };
-            for part in left.chunks(state.len() + 1) {
-                let (part, copies) = (&part[..state.len()], part[state.len()]);
-                let value = match tables.known(part) {
-                    Some(value) => Some(value.into()),
-                    None => tables.value(part, cx.budget)?.0.to_u64(),
-                };
-                let Some(value) = value else { return Ok(false) };
-                rest ^= value * (copies as u64 % 2);
-            }
-            Ok(rest == 0)
-        };
-        self.options(part, cx.budget, has_value, |to| {
-            found.add(|| to);
-            Ok(())
-        })?;
-        Ok(Some(found))
-    }
-
-    fn explain_value(
-        &self,
-        part: &RulePart,
-        cx: &mut Context<'_>,
-        out: &mut Explanation,
-    ) -> Result<()> {
-        if let Some(law) = self.law(part, Want::Value, cx)? {
-            far::explain(&law, out);
-        }
-        if self.0.can_win() {
-            out.say("A move that lets the opponent win at once is as bad as no move, so it adds no value.");
-        }
-        Ok(())
     }
 }
 
