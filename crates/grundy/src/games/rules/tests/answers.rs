@@ -1,5 +1,7 @@
 //! Whole answers against plain search: sums, wins, copies and cycles.
 
+use grundy_core::Outcome;
+
 use super::*;
 
 /// Whether play from every state in the box ends, without a fault.

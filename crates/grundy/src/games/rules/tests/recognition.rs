@@ -12,7 +12,7 @@ fn is_soundly_recognised(text: &str) -> bool {
     let mut sequence = Sequence::new(&game).unwrap();
     sequence.extend_to(40, &budget).unwrap();
     let mut reference = Reference::new(&program, Convention::Normal);
-    let custom = Game::new("custom", Custom(program.clone()).game());
+    let custom = Game::new("custom", Custom(program.clone(), OnceLock::new()).game());
     // Options are the same but for their order, and for heaps of 0.
     let options = |game: &Game, heap: i64| -> BTreeSet<Vec<String>> {
         let words = |to: &Position| {
