@@ -38,15 +38,23 @@ class Result:
 
 def read(path: Path) -> list[dict[str, Any]]:
     text = path.read_text()
-    return list(json.loads(text)) if text.startswith("[") else [json.loads(line) for line in text.splitlines()]
+    return (
+        list(json.loads(text)) if text.startswith("[") else [json.loads(line) for line in text.splitlines()]
+    )
 
 
 def find(binary: str, game: dict[str, Any], seconds: float, more: list[str]) -> Result:
     command = [binary, "formula", game["rules"], "--json", "--time", str(seconds), *more]
-    command += ["--misere"] * bool(game.get("misere")) + ["--where", game.get("where")] * bool(game.get("where"))
+    command += ["--misere"] * bool(game.get("misere")) + ["--where", game.get("where")] * bool(
+        game.get("where")
+    )
     started = time.perf_counter()
     done = subprocess.run(command, capture_output=True, text=True, check=False, timeout=seconds + 10)
-    law = json.loads(done.stdout) if done.stdout else {"status": "refused", "obstacle": done.stderr.split("\n")[0]}
+    law = (
+        json.loads(done.stdout)
+        if done.stdout
+        else {"status": "refused", "obstacle": done.stderr.split("\n")[0]}
+    )
     return Result(game, law, time.perf_counter() - started)
 
 

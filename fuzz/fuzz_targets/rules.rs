@@ -1,7 +1,7 @@
 //! A line of position words, and then rules: as a file, and as a game's word.
 #![no_main]
 
-use grundy::{Notation, Sequence};
+use grundy::{FormulaOptions, Notation, Sequence};
 use grundy_fuzz::{accept, budget, check};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(mut sequence) = accept(Sequence::new(&game)) {
         accept(sequence.period(Some(100), &budget()));
     }
+    accept(grundy::formula(&game, &FormulaOptions::default(), &budget()));
     if let Some(position) = accept(game.position([words])) {
         check(&notation, &position);
     }

@@ -224,3 +224,25 @@ except KeyboardInterrupt:
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert done.stdout == "N\n", done.stderr
+
+
+def test_formula_and_losing():
+    law = grundy.formula("subtract:1,3,4", emit="python", certificate=True)
+    assert (law.status, law.formula, law.names) == ("proved", "n % 7 in [0, 2]", ["n"])
+    module = {}
+    exec(law.code, module)
+    states = [(n,) for n in range(50) if module["losing"](n)]
+    assert grundy.losing("subtract:1,3,4", 49).states == states
+    assert '"kind": "law"' in law.certificate and pickle.loads(pickle.dumps(law)) == law
+    assert grundy.formula("wythoff", check="a == b").counterexample == ["1,1"]
+    assert grundy.losing("nim", 10**18, heaps=2, sum="a", mod=10**9 + 7).total == 49 * 50 // 2
+    with pytest.raises(grundy.InputError, match="not for both"):
+        grundy.losing("nim", 5, count=True, sum="n")
+
+
+def test_a_guess_is_labelled():
+    rules = "n -> n-d for d in divisors(n) if 1 < d < n"
+    with pytest.raises(grundy.OutOfReachError):
+        grundy.solve(rules, 2**101)
+    answer = grundy.solve(rules, 2**101, guess=True)
+    assert (answer.outcome, answer.proved) == ("P", False)

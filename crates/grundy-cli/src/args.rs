@@ -65,15 +65,6 @@ impl Guess {
     pub fn is_allowed(&self) -> bool {
         self.guess
     }
-
-    /// Says so on standard error if an answer is a guess.
-    pub fn label(is_proved: bool) {
-        if !is_proved {
-            crate::output::warn(
-                "this is a guess: it comes from a law that is observed, and not proved",
-            );
-        }
-    }
 }
 
 #[derive(clap::Args)]

@@ -61,6 +61,13 @@ pub fn warn(message: impl Display) {
     say(UNSURE, "warning", message);
 }
 
+/// Says so on standard error if an answer is a guess.
+pub fn label_guess(is_proved: bool) {
+    if !is_proved {
+        warn("this is a guess: it comes from a law that is observed, and not proved");
+    }
+}
+
 fn say(style: Style, label: &str, message: impl Display) {
     hide_progress();
     // With standard error gone, there is nowhere left to report to.

@@ -111,7 +111,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let answered = args.answer_all(&mut batch, &out, &budget);
     out.borrow_mut().flush()?;
-    Guess::label(!batch.has_guessed());
+    output::label_guess(!batch.has_guessed());
     if let Some(layout) = batch.likely_layout() {
         let layout = if layout == Layout::Counted { "counted" } else { "cases" };
         output::warn(format!(

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
         options = options.modulus(modulus.clone());
     }
     let count = grundy::count(&game, &options, &budget)?;
-    Guess::label(count.proved);
+    output::label_guess(count.proved);
     if args.json {
         return output::print_json(&count);
     }

@@ -75,7 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
     let options = args.value.iter().cloned().fold(options, LosingOptions::value);
     let options = args.filter.iter().fold(options, LosingOptions::filter);
     let mut losing = Losing::new(&game, &options, &budget)?;
-    Guess::label(losing.is_proved());
+    output::label_guess(losing.is_proved());
     let mut head = json!({
         "game": game.name(),
         "convention": args.play.convention(),

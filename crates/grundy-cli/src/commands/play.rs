@@ -97,7 +97,7 @@ impl Match<'_> {
         if let Some(reply) = self.opponent.reply(&self.position, &self.args.limits.per_answer())? {
             let text = output::printable(&reply.choice.text);
             output::print(format!("{STRONG}My move:{STRONG:#} {text}\n"))?;
-            Guess::label(!self.opponent.has_guessed());
+            output::label_guess(!self.opponent.has_guessed());
             if reply.outcome.is_none() && self.args.level == Level::Perfect {
                 output::print(format!(
                     "{UNSURE}That is a guess:{UNSURE:#} this position is beyond my reach.\n"
@@ -166,7 +166,7 @@ impl Match<'_> {
         else {
             return Ok(String::new());
         };
-        Guess::label(!self.opponent.has_guessed());
+        output::label_guess(!self.opponent.has_guessed());
         let opening = match reply.outcome {
             Some(Outcome::N) => "You can win:",
             Some(Outcome::D) => "You can keep the draw:",

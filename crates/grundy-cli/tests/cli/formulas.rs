@@ -163,8 +163,7 @@ fn laws_answer_in_every_command() {
     }
     let sum = run(&format!("solve {rules} 10^40+1 10^40+2 + nim 2 --json")).json();
     assert_eq!((&sum["value"], &sum["winning_count"]), (&json!("1"), &json!("2")));
-    let game =
-        pipe(&format!("play {rules} 10^30+1 --level perfect"), "take 7\ntake 2\nquit\n").ok();
+    let game = pipe(&format!("play {rules} 10^30+1 --level perfect"), "1:7\n1:2\nquit\n").ok();
     assert!(game.contains("My move: take 3"), "{game}");
 }
 

@@ -110,7 +110,7 @@ fn errors_point_at_the_cause() {
         ("'(a,b) -> (a-1,b)' 5,5,5", "a state has 2 numbers, but this one has 3"),
         ("'n -> n-1; m -> m-2' 5", "the same state"),
         ("'n ->' 5", "is missing here"),
-        ("'n -> n/2 if n > 0' 2^63", "below 2^63"),
+        ("'n -> n/2 if n > 0' 10^20000", "at most 10,000 digits"),
         ("'n -> n-1; n - 6/(n-2)**2 - 1' 5", "`6/(n-2)**2` divides by zero when n = 2"),
         (
             "'n -> n*k for k in [2, 3]' 2^62",

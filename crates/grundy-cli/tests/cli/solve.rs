@@ -12,6 +12,7 @@ fn json_has_the_promised_shape() {
     let expected = json!({
         "game": "nim", "position": ["3", "4", "5"], "convention": "normal", "outcome": "N", "value": "2",
         "winning": [{"to": ["1", "4", "5"], "text": "take 2 from heap 1"}], "winning_count": "1", "method": "nim-sum",
+        "proved": true,
     });
     assert_eq!(run("solve nim 3 4 5 --json").json(), expected);
     let unlisted = run("solve nim 3 4 5 --json --misere --moves 0").json();

@@ -4,7 +4,6 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::big::MAX_BITS;
 use super::{Fault, Function};
 use crate::number::primes;
 
@@ -18,7 +17,6 @@ pub(super) fn call(
     b: BigInt,
     most_bits: u64,
 ) -> Result<BigInt, Fault> {
-    debug_assert!(most_bits <= MAX_BITS);
     let count = |n: &BigInt| n.to_u64().filter(|&n| n <= 2 * most_bits).ok_or(Fault::Overflow);
     Ok(match function {
         Function::BitLength => a.bits().into(),

@@ -1,8 +1,9 @@
 //! Says what a search has established, with the shortest formula for it.
 
+use grundy_automata::Numeration;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 
-use super::{Aim, MAX_SHOWN, SECOND, Search, Success};
+use super::{Aim, Candidate, MAX_SHOWN, SECOND, Search, Success};
 use crate::describe::{Oracle, Proved, describe, periodic};
 use crate::finding::{Finding, Status};
 use crate::law::Law;
@@ -23,6 +24,7 @@ impl Search {
                     Aim::Proof | Aim::Guess => formula,
                     Aim::Formula => self.shortest(&law, formula, budget)?,
                 };
+                let law = self.in_base_two(&law, formula.as_ref(), budget)?.unwrap_or(law);
                 return Finding::proved(
                     law,
                     formula.filter(|it| it.text().len() <= MAX_SHOWN),
@@ -60,6 +62,28 @@ impl Search {
             obstacle,
             ..Finding::new(&self.question, status)
         })
+    }
+
+    /// The same law in base 2, if its `formula` is soon proved there. More people and programs read that.
+    fn in_base_two(
+        &mut self,
+        law: &Law,
+        formula: Option<&Phrase>,
+        budget: &Budget,
+    ) -> Result<Option<Law>> {
+        let (binary, is_same) = (Numeration::binary(), self.inner.subject == self.question.subject);
+        let is_wanted =
+            self.aim == Aim::Formula && is_same && *law.automaton.numeration() != binary;
+        let Some(formula) =
+            formula.filter(|it| is_wanted && self.groundwork.reads(&binary, it, law.reading))
+        else {
+            return Ok(None);
+        };
+        let candidate = Candidate::Formula(formula.clone());
+        match self.try_one(&candidate, usize::MAX, &budget.turn(SECOND)) {
+            Err(error) if !error.is_limit() || error.kind() == ErrorKind::Cancelled => Err(error),
+            tried => Ok(tried.ok().and_then(Result::ok).map(|success| success.law)),
+        }
     }
 
     /// The shortest formula for a proved law that a few seconds' work finds.

@@ -41,7 +41,7 @@ impl Search {
     }
 
     /// A proof, or else perhaps a better guess.
-    fn try_one(
+    pub(super) fn try_one(
         &mut self,
         candidate: &Candidate,
         repairs: usize,
@@ -93,7 +93,7 @@ impl Search {
         self.observed_automaton = None;
         // A failure near the sample is better left to a larger one.
         let far = self.reach.saturating_mul(64);
-        if repairs == MAX_REPAIRS || failure.state.iter().all(|number| *number < far.into()) {
+        if repairs >= MAX_REPAIRS || failure.state.iter().all(|number| *number < far.into()) {
             return Ok(Err(None));
         }
         if let Some(formula) = formula.filter(|_| self.question.arity() == 1) {

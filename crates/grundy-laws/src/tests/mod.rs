@@ -29,7 +29,7 @@ fn laws_are_found_proved_and_rechecked() {
             "n + [-1, 0, 0, 1][n % 4]",
         ),
         ("n -> n-k for k in 1..n/2", Subject::Losing, "2", "popcount(n + 1)"),
-        ("n -> n/2**k for k in 1..bit_length(n)", Subject::Values, "2", "bit_length(n)"),
+        ("n -> y for y in 0..n/2 if n > 0", Subject::Values, "2", "bit_length(n)"),
         ("n -> n-1; n-2; n/3 if n > 0", Subject::Losing, "3", "valuation(n, 3)"),
         ("n -> n - 2**i for i in bits(n)", Subject::Losing, "2", "popcount(n) % 2 == 0"),
         ("(n,r) -> (n-k,2*k) for k in 1..min(n,r)", Subject::Losing, "fibonacci", "r < lowfib(n)"),

@@ -59,7 +59,9 @@ class Losing(_Result):
     """False only if `guess` let a law that is only observed answer."""
 
     def _shown(self) -> list[tuple[str, Any]]:
-        return [row for row in super()._shown() if row[1] is not None] + [("proved", False)] * (not self.proved)
+        return [row for row in super()._shown() if row[1] is not None] + [("proved", False)] * (
+            not self.proved
+        )
 
 
 def formula(
@@ -128,9 +130,16 @@ def losing(
     if mod is not None and (term is None or natural("mod", mod) == 0):
         raise InputError("`mod` must be at least 1, and goes with `count` or `sum`")
     size = None if heaps is None else natural("heaps", heaps, 8)
-    numbers = natural("start", start), natural("to", to), size, None if value is None else natural("value", value)
+    numbers = (
+        natural("start", start),
+        natural("to", to),
+        size,
+        None if value is None else natural("value", value),
+    )
     allowed = limits(time, memory, threads, is_bounded=False)
-    names, proved, states, total = _native.losing(_spec(game, let), numbers, (misere, guess), (where, term), allowed)
+    names, proved, states, total = _native.losing(
+        _spec(game, let), numbers, (misere, guess), (where, term), allowed
+    )
     if total is None:
         return Losing(names, list(map(tuple, states)), None, proved)
     return Losing(names, None, total % mod if mod else total, proved)

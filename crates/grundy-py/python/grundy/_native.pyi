@@ -34,10 +34,20 @@ def count(
     game: _Game, sizes: tuple[int, int, int], options: tuple[bool, int | None, bool, bool], limits: _Limits, /
 ) -> tuple[int, int, bool]: ...
 def formula(
-    game: _Game, question: tuple[bool, bool, int | None], texts: tuple[str | None, ...], wants_certificate: bool, limits: _Limits, /
+    game: _Game,
+    question: tuple[bool, bool, int | None],
+    texts: tuple[str | None, ...],
+    wants_certificate: bool,
+    limits: _Limits,
+    /,
 ) -> tuple[str, str, str | None, str | None]: ...
 def losing(
-    game: _Game, numbers: tuple[int, int, int | None, int | None], flags: tuple[bool, bool], texts: tuple[str | None, ...], limits: _Limits, /
+    game: _Game,
+    numbers: tuple[int, int, int | None, int | None],
+    flags: tuple[bool, bool],
+    texts: tuple[str | None, ...],
+    limits: _Limits,
+    /,
 ) -> tuple[list[str], bool, list[list[int]], int | None]: ...
 def plot(game: _Game, heaps: tuple[int, int], misere: bool, wrap: bool, limits: _Limits, /) -> str: ...
 def calc(expression: str) -> int: ...

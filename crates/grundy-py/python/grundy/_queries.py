@@ -201,7 +201,9 @@ def count(
     # A far end is reached by a period, which may never be found.
     allowed = limits(time, memory, threads, is_bounded=sizes[2] < 2**32)
     return Count(
-        *_native.count(_spec(game, let), sizes, (unordered, mod and natural("mod", mod), misere, guess), allowed)
+        *_native.count(
+            _spec(game, let), sizes, (unordered, mod and natural("mod", mod), misere, guess), allowed
+        )
     )
 
 

@@ -148,7 +148,7 @@ pub fn run(args: &Args) -> Result<()> {
         (.., Some(_)) => list::print(&job, &mut tabulation),
         (.., None) => grid::print(&job, &mut tabulation),
     };
-    Guess::label(!tabulation.has_guessed());
+    output::label_guess(!tabulation.has_guessed());
     printed
 }
 
