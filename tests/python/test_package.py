@@ -234,7 +234,7 @@ def test_formula_and_losing():
     states = [(n,) for n in range(50) if module["losing"](n)]
     assert grundy.losing("subtract:1,3,4", 49).states == states
     assert '"kind": "law"' in law.certificate and pickle.loads(pickle.dumps(law)) == law
-    assert grundy.formula("wythoff", check="a == b").counterexample == ["1,1"]
+    assert grundy.formula("wythoff", check="a == b").counterexample == ["1", "1"]
     assert grundy.losing("nim", 10**18, heaps=2, sum="a", mod=10**9 + 7).total == 49 * 50 // 2
     with pytest.raises(grundy.InputError, match="not for both"):
         grundy.losing("nim", 5, count=True, sum="n")

@@ -8,7 +8,7 @@ from . import _arguments, _functions, _native
 from ._arguments import StrPath, heap, limits, natural, number
 from ._errors import InputError, OutOfMemoryError
 from ._functions import Function
-from ._results import Answer, Count, Family, Move, Period, Plot, Quotient
+from ._results import Answer, Count, Family, GuessedCount, Move, Period, Plot, Quotient
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -200,11 +200,9 @@ def count(
     sizes = natural("heaps", heaps), natural("start", start), natural("to", to)
     # A far end is reached by a period, which may never be found.
     allowed = limits(time, memory, threads, is_bounded=sizes[2] < 2**32)
-    return Count(
-        *_native.count(
-            _spec(game, let), sizes, (unordered, mod and natural("mod", mod), misere, guess), allowed
-        )
-    )
+    options = unordered, mod and natural("mod", mod), misere, guess
+    winning, losing, proved = _native.count(_spec(game, let), sizes, options, allowed)
+    return (Count if proved else GuessedCount)(winning, losing)
 
 
 def plot(

@@ -131,8 +131,15 @@ class Count(_Result):
 
     winning: int
     losing: int
-    proved: bool = field(default=True, repr=False)
-    """False only if `guess` let a law that is only observed give the values."""
+
+    @property
+    def proved(self) -> bool:
+        """False only if `guess` let a law that is only observed give the values."""
+        return not isinstance(self, GuessedCount)
+
+
+class GuessedCount(Count):
+    """A count that rests on a law that is only observed."""
 
 
 @dataclass(frozen=True, repr=False)
