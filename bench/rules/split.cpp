@@ -1,17 +1,13 @@
 // n -> [a, n-a] for a in 1..n/2 if (a xor (n-a)) % 3 != 0
-#include <cstdio>
-#include <cstdlib>
-#include <vector>
+#include "plain.hpp"
 
-int main(int, char** argv) {
-    const int last = std::atoi(argv[1]);
-    std::vector<int> g(last + 1), seen(2 * last + 2, -1);
+int value(int last) {
+    std::vector<int> g(last + 1);
+    Seen seen;
     for (int n = 0; n <= last; n++) {
         for (int a = 1; a <= n / 2; a++)
-            if ((a ^ (n - a)) % 3 != 0) seen[g[a] ^ g[n - a]] = n;
-        int mex = 0;
-        while (seen[mex] == n) mex++;
-        g[n] = mex;
+            if ((a ^ (n - a)) % 3 != 0) seen.add(g[a] ^ g[n - a]);
+        g[n] = seen.mex();
     }
-    std::printf("%d\n", g[last]);
+    return g[last];
 }

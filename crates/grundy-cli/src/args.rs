@@ -37,7 +37,7 @@ pub struct Words {
 
 impl Words {
     pub fn read(&self, reading: &Reading) -> Result<Position> {
-        reading.notation().position(std::iter::once(&self.game).chain(&self.position))
+        reading.notation()?.position(std::iter::once(&self.game).chain(&self.position))
     }
 }
 
@@ -83,9 +83,9 @@ impl Chance {
 /// How the words of a game are read.
 #[derive(clap::Args)]
 pub struct Reading {
-    /// Set a parameter that the rules declare with `let`
+    /// Set a parameter that the rules declare with `let`: a number, a list such as 2,7, or @FILE
     #[arg(long = "let", value_name = "NAME=VALUE", value_parser = setting)]
-    settings: Vec<(String, i64)>,
+    settings: Vec<(String, String)>,
     /// What the first line of an edge list is, where the file leaves doubt
     #[arg(long, value_enum, value_name = "KIND")]
     first_line: Option<FirstLine>,
@@ -102,16 +102,17 @@ enum FirstLine {
 }
 
 impl Reading {
-    pub fn notation(&self) -> Notation {
+    pub fn notation(&self) -> Result<Notation> {
         let first_line = match self.first_line {
             None => grundy::FirstLine::Auto,
             Some(FirstLine::Counts) => grundy::FirstLine::Counts,
             Some(FirstLine::Header) => grundy::FirstLine::Header,
             Some(FirstLine::Edge) => grundy::FirstLine::Edge,
         };
-        let define =
-            |notation: Notation, (name, value): &(String, i64)| notation.define(name, *value);
-        self.settings.iter().fold(Notation::new().allow_files().first_line(first_line), define)
+        let define = |notation: Notation, (name, value): &(String, String)| {
+            notation.define_text(name, value)
+        };
+        self.settings.iter().try_fold(Notation::new().allow_files().first_line(first_line), define)
     }
 }
 
@@ -147,13 +148,16 @@ pub fn heap(word: &str) -> Result<u64, String> {
     heap.ok_or_else(|| "the limit is 2^62".to_owned())
 }
 
-fn setting(word: &str) -> Result<(String, i64), String> {
+/// A number, or a range of them such as `1..5`.
+pub fn range(word: &str) -> Result<(BigUint, BigUint), String> {
+    let (first, last) = word.split_once("..").unwrap_or((word, word));
+    let (first, last) = (number(first)?, number(last)?);
+    if first > last { Err("put the smaller end first".to_owned()) } else { Ok((first, last)) }
+}
+
+fn setting(word: &str) -> Result<(String, String), String> {
     let (name, value) = word.split_once('=').ok_or("write a name and its value, as in `k=5`")?;
-    let value = value.trim();
-    let size = |word| i64::try_from(number(word)?).map_err(|_| "the limit is 2^63 - 1".to_owned());
-    // In `-2+5` the sign does not cover the whole, so a negative value must be plain.
-    let value = value.parse().or_else(|_| size(value))?;
-    Ok((name.trim().to_owned(), value))
+    Ok((name.trim().to_owned(), value.to_owned()))
 }
 
 fn time(word: &str) -> Result<Duration, String> {

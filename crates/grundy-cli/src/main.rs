@@ -41,6 +41,8 @@ Exit status: 0 answered, whoever wins; 1 an I/O fault, a failed verify or a refu
 enum Command {
     /// Say who wins a position, its value and its winning moves
     Solve(commands::solve::Args),
+    /// List every move from a position, with the value that it leaves
+    Moves(commands::moves::Args),
     /// Answer many positions from a file or standard input, one answer a line
     Batch(commands::batch::Args),
     /// List the values of single heaps, the grid of a two-heap game, or the vertices of a graph
@@ -81,6 +83,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Formula(args) => return commands::formula::run(&args),
         Command::Losing(args) => commands::losing::run(&args),
         Command::Solve(args) => commands::solve::run(&args),
+        Command::Moves(args) => commands::moves::run(&args),
         Command::Batch(args) => commands::batch::run(&args),
         Command::Values(args) => commands::values::run(&args),
         Command::Period(args) => commands::period::run(&args),

@@ -1,5 +1,6 @@
 //! Expressions in nimber arithmetic.
 
+use crate::budget::Meter;
 use crate::number::Nat;
 use crate::number::field::Field;
 use crate::syntax::{Dialect, Form, Level, Link, Parser, Tree, literal};
@@ -18,25 +19,50 @@ use crate::{Budget, Nimber, Result, parse};
 /// # Ok::<(), grundy::Error>(())
 /// ```
 pub fn calc(expression: &str, budget: &Budget) -> Result<Nimber> {
-    let text = Text::new(expression);
-    let tree = Parser::new(text, Dialect::Nimber)?.whole()?;
-    Nimbers { text, field: Field::new(budget), budget }.value(&tree).map(Nimber)
+    Calculation::new(expression, budget)?.at(&[])
+}
+
+/// An expression of [`calc`] that has been read, and may use the names `a` to `z`.
+pub struct Calculation<'a> {
+    tree: Tree,
+    nimbers: Nimbers<'a>,
+}
+
+impl<'a> Calculation<'a> {
+    pub fn new(expression: &'a str, budget: &'a Budget) -> Result<Self> {
+        let text = Text::new(expression);
+        let nimbers =
+            Nimbers { text, field: Field::new(budget), meter: budget.meter(), numbers: Vec::new() };
+        Ok(Self { tree: Parser::new(text, Dialect::Nimber)?.whole()?, nimbers })
+    }
+
+    /// Its value when `a`, `b` and so on are these `numbers`.
+    pub fn at(&mut self, numbers: &[Nat]) -> Result<Nimber> {
+        numbers.clone_into(&mut self.nimbers.numbers);
+        self.nimbers.value(&self.tree).map(Nimber)
+    }
 }
 
 struct Nimbers<'a> {
     text: Text<'a>,
     field: Field<'a>,
-    budget: &'a Budget,
+    meter: Meter<'a>,
+    numbers: Vec<Nat>,
 }
 
 impl Nimbers<'_> {
     fn value(&mut self, tree: &Tree) -> Result<Nat> {
-        self.budget.check()?;
         let written = self.text.slice(tree.span.clone());
+        self.meter.spend(if matches!(tree.form, Form::List(_)) {
+            1 << 14
+        } else {
+            16 + written.len()
+        })?;
         match &tree.form {
             Form::Number => literal::value(written),
             // Books write the nimber 3 as *3, and each nimber is its own negative.
             Form::Parentheses(inner) | Form::Prefix(_, inner) => self.value(inner),
+            Form::Name if !self.numbers.is_empty() => self.ordinary(tree),
             Form::List(_) => self.ordinary(tree),
             Form::Chain(_, first, links) => {
                 links.iter().try_fold(self.value(first)?, |left, link| self.apply(left, link))
@@ -118,8 +144,10 @@ impl Nimbers<'_> {
     /// Ordinary arithmetic, with or without square brackets around it.
     fn ordinary(&self, tree: &Tree) -> Result<Nat> {
         match &tree.form {
-            Form::List(items) if items.len() == 1 => parse::evaluate(&items[0], self.text),
-            _ => parse::evaluate(tree, self.text),
+            Form::List(items) if items.len() == 1 => {
+                parse::evaluate_with(&items[0], self.text, &self.numbers)
+            }
+            _ => parse::evaluate_with(tree, self.text, &self.numbers),
         }
     }
 }

@@ -7,11 +7,12 @@ mod calc;
 mod error;
 pub mod expr;
 pub mod number;
+pub mod pages;
 pub mod parse;
 pub mod syntax;
 pub mod text;
 
 pub use budget::{Budget, Progress};
-pub use calc::calc;
+pub use calc::{Calculation, calc};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};

@@ -14,6 +14,7 @@ pub struct Text<'a> {
 }
 
 /// The name and the text of a file.
+#[derive(Debug)]
 pub struct TextFile {
     pub name: String,
     pub text: String,

@@ -46,6 +46,19 @@ impl<M> Found<M> {
         self.add_many(other.count, other.moves.into_iter().map(convert));
     }
 
+    /// These moves, made in each of so many `copies` of a part.
+    pub fn repeated(mut self, copies: u64) -> Self
+    where
+        M: Clone,
+    {
+        if copies > 1 && !self.moves.is_empty() {
+            let more: Vec<M> =
+                (1..copies).flat_map(|_| &self.moves).take(self.room()).cloned().collect();
+            self.moves.extend(more);
+        }
+        Self { count: self.count.map(|count| count * copies), ..self }
+    }
+
     pub fn map<T>(self, convert: impl FnMut(M) -> T) -> Found<T> {
         let mut mapped = Found::new(self.limit);
         mapped.absorb(self, convert);

@@ -38,6 +38,7 @@ pub fn bare(names: &[String]) -> Result<Arc<Program>> {
 /// move just one part.
 pub fn side_by_side(heap: &Program, count: usize) -> Option<String> {
     let (state, mut clauses) = (names(count), Vec::new());
+    (!heap.has_lists()).then_some(())?;
     for place in 0..count {
         for Clause { qualifiers, result, names } in heap.clauses() {
             let loops = (1..=names.len()).map(|at| format!("k{at}"));
@@ -75,6 +76,7 @@ pub fn side_by_side(heap: &Program, count: usize) -> Option<String> {
                                 .join(", ")
                         )
                     }
+                    Qualifier::For(Items::Each(_)) => return None,
                     Qualifier::For(Items::Of(sequence, of)) => {
                         format!("{}({})", sequence.name(), writer.write(of))
                     }

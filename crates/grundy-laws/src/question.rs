@@ -5,7 +5,7 @@ use std::sync::Arc;
 use grundy_core::expr::{Expr, Node};
 use grundy_core::{Convention, Error, Result};
 use grundy_rules::Program;
-use grundy_rules::form::{Items, Qualifier};
+use grundy_rules::form::Qualifier;
 
 use crate::phrase::Phrase;
 
@@ -50,6 +50,8 @@ impl Question {
                 "a law for rules that split needs values, and misère play has none",
             )
             .with_hint("a misère quotient may describe this game"))
+        } else if self.program.has_rest() {
+            Err(Error::out_of_reach("a law is for states of a fixed length"))
         } else if self.arity() > MAX_ARITY {
             Err(Error::out_of_reach(format!("a law is for states of at most {MAX_ARITY} numbers")))
         } else {
@@ -70,13 +72,7 @@ impl Question {
     pub(crate) fn constants(&self) -> Vec<i64> {
         let mut open: Vec<&Expr> = self.domain.iter().map(|domain| &domain.expr).collect();
         for clause in self.program.clauses() {
-            for qualifier in &clause.qualifiers {
-                match qualifier {
-                    Qualifier::If(expr) | Qualifier::For(Items::Of(_, expr)) => open.push(expr),
-                    Qualifier::For(Items::Range(ends)) => open.extend(ends.iter()),
-                    Qualifier::For(Items::List(items)) => open.extend(items),
-                }
-            }
+            open.extend(clause.qualifiers.iter().flat_map(Qualifier::expressions));
             open.extend(clause.result.iter().flatten().flat_map(|target| &target.state));
         }
         let mut constants = Vec::new();

@@ -3,7 +3,7 @@
 
 use grundy_automata::{Automaton, Formula};
 use grundy_core::{Budget, Convention, Result};
-use grundy_rules::backend::{Event, GO_ON, STOP};
+use grundy_rules::{Event, GO_ON, STOP};
 use num_bigint::BigUint;
 
 use crate::describe::Cycle;
@@ -58,12 +58,13 @@ pub(crate) fn continued(
         let (mut options, mut is_known) = (Vec::new(), true);
         let walked = program.walk(&[heap], |event| {
             meter.spend(16)?;
-            let option = match event {
-                Event::Move([]) if subject == Subject::Values => Some(0),
-                Event::Move([]) => Some((question.convention == Convention::Normal).into()),
-                Event::Move(&[next, _]) if next < first => formula.evaluate(&[next]).ok(),
-                Event::Move(&[next, _]) => terms.get((next - first) as usize).copied(),
-                _ => return GO_ON,
+            let Event::Move(parts) = event else { return GO_ON };
+            let option = match parts.state() {
+                None if subject == Subject::Values => Some(0),
+                None => Some((question.convention == Convention::Normal).into()),
+                Some(&[next]) if next < first => formula.evaluate(&[next]).ok(),
+                Some(&[next]) => terms.get((next - first) as usize).copied(),
+                Some(_) => None,
             };
             options.extend(option);
             is_known = option.is_some();

@@ -65,6 +65,24 @@ fn solve(
     })
 }
 
+#[pyfunction]
+fn moves(
+    py: Python<'_>,
+    game: GameSpec,
+    words: Vec<String>,
+    misere: bool,
+    limits: Limits,
+) -> PyResult<String> {
+    limits.run(py, |budget| {
+        Ok(json(&Solver::new().moves(
+            &game.position(words)?,
+            convention(misere),
+            usize::MAX,
+            budget,
+        )?))
+    })
+}
+
 /// The values of single heaps as 64-bit words, or `None` if only [`cells`] can give them.
 #[pyfunction]
 fn values<'py>(
@@ -161,14 +179,21 @@ fn quotient(
 fn count(
     py: Python<'_>,
     game: GameSpec,
-    sizes: (BigUint, BigUint, BigUint),
-    options: (bool, Option<BigUint>, bool, bool),
+    heaps: (BigUint, BigUint),
+    sizes: (BigUint, BigUint, Option<Vec<BigUint>>),
+    options: (bool, bool, Option<BigUint>, bool, bool),
     limits: Limits,
 ) -> PyResult<(BigUint, BigUint, bool)> {
-    let (heaps, from, to) = sizes;
-    let (unordered, modulus, misere, guess) = options;
-    let options =
-        CountOptions::new(heaps, from..=to).unordered(unordered).convention(convention(misere));
+    let (unordered, distinct, modulus, misere, guess) = options;
+    let options = match sizes {
+        (.., Some(sizes)) => CountOptions::of_sizes(heaps.0, sizes),
+        (from, to, None) => CountOptions::new(heaps.0, from..=to),
+    };
+    let options = options
+        .up_to(heaps.1)
+        .unordered(unordered)
+        .distinct(distinct)
+        .convention(convention(misere));
     let options = modulus.into_iter().fold(options.guess(guess), CountOptions::modulus);
     let count = limits.run(py, |budget| grundy::count(&game.game()?, &options, budget))?;
     Ok((count.winning, count.losing, count.proved))
@@ -214,8 +239,8 @@ fn games() -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        calc, cells, count, digits_are_numbers, from_digits, games, period, plot, quotient, solve,
-        to_digits, values,
+        calc, cells, count, digits_are_numbers, from_digits, games, moves, period, plot, quotient,
+        solve, to_digits, values,
     };
     #[pymodule_export]
     use crate::laws::{formula, losing};

@@ -28,13 +28,13 @@ impl Sweep {
     fn new(
         py: Python<'_>,
         patterns: Vec<String>,
-        settings: Vec<(String, i64)>,
+        settings: Vec<(String, String)>,
         to: u64,
         out: Option<PathBuf>,
         each: Limits,
     ) -> PyResult<Self> {
         Limits::NONE.run(py, |budget| {
-            let (notation, mut games) = (notation(&settings), Vec::new());
+            let (notation, mut games) = (notation(&settings)?, Vec::new());
             for pattern in &patterns {
                 budget.check()?;
                 games.extend(notation.games(pattern)?);

@@ -5,8 +5,9 @@ use grundy_core::{Budget, Error, Result};
 use grundy_engine::retrograde::{Components, Digraph, Labels};
 use hashbrown::HashMap;
 
-use crate::backend::{Event, GO_ON, STOP};
-use crate::program::{Program, State};
+use crate::program::Program;
+use crate::state::State;
+use crate::walker::{Event, GO_ON, STOP};
 
 /// The states that can be reached from those that circle.
 pub(crate) struct Graph {
@@ -52,7 +53,7 @@ impl States {
             program.walk(&state, |event| {
                 let next = match event {
                     Event::Turn | Event::Win => return meter.spend(16).and(GO_ON),
-                    Event::Move(parts) => parts.get(..root.len()),
+                    Event::Move(parts) => parts.state(),
                 };
                 row.extend(match next.map(|next| (next, self.numbers.get(next))) {
                     None => Some(Self::END),

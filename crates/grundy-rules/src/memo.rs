@@ -6,29 +6,31 @@
 //! and only those that play can reach.
 
 use grundy_core::budget::Lease;
-use grundy_core::{Budget, Convention, Result};
+use grundy_core::{Budget, Result};
 use grundy_engine::heaps::store::Store;
-use hashbrown::HashMap;
 
-use crate::backend::grid::{Grid, UNKNOWN};
-use crate::backend::{Backend, BackendKind, Options};
-use crate::program::{Program, State};
+use crate::analysis::Axis;
+use crate::backend::grid::{self, Grid, TRIED, UNKNOWN, WIN};
+use crate::backend::{Backend, BackendKind, Goal, Options};
+use crate::program::Program;
+use crate::scattered::Scattered;
+use crate::state::{self, State};
 
 /// A state on the path from the root, waiting for its options.
 const OPEN: u32 = UNKNOWN + 1;
 /// A box is worth sweeping if one of this many of its states is needed.
 const SPARSENESS: usize = 128;
-/// If each state that was met leads to the one just below it, the box is likely to be needed whole.
-const CHAINED_SPARSENESS: usize = 4096;
+/// If the states that were met lie side by side, the box is likely to be needed whole.
+const CROWDED_SPARSENESS: usize = 1 << 13;
 
 /// States that each have a move to the next. The last has a move to the first.
 pub(crate) struct Cycle(pub(crate) Vec<State>);
 
 pub(crate) struct Memo {
-    convention: Convention,
+    goal: Goal,
     pub(crate) grid: Grid,
     /// The states outside the grid.
-    scattered: HashMap<State, u32>,
+    scattered: Scattered,
     /// How many states the sweep has left to the search since the grid last grew.
     met: usize,
     /// How many more moves to unknown states went down than up, in the order of the grid.
@@ -36,54 +38,84 @@ pub(crate) struct Memo {
     /// Whether every single number that has had unknown options had the next below among them,
     /// or known already.
     is_chained: bool,
+    /// Of a sample of the states: how many more had a neighbour along every axis than had not.
+    crowding: i64,
     backend: Box<dyn Backend>,
-    lease: Lease,
+    options: Options,
 }
 
 /// The states that are wanted. One that is entered stays until those above it are known.
 #[derive(Default)]
 struct Stack {
     numbers: Vec<i64>,
-    entered: Vec<bool>,
+    frames: Vec<Frame>,
     /// The greatest of each number so far.
     corner: State,
-    options: Options,
     lease: Lease,
 }
 
+struct Frame {
+    /// Where its numbers start, and the frame that wants it.
+    start: u32,
+    parent: u32,
+    is_entered: bool,
+    /// Whether `values` will hold those of all its options once the frames above are gone, which saves a second visit.
+    is_tallied: bool,
+    values: u64,
+}
+
 impl Stack {
+    fn state(&self, at: usize) -> &[i64] {
+        let end = self.frames.get(at + 1).map_or(self.numbers.len(), |next| next.start as usize);
+        &self.numbers[self.frames[at].start as usize..end]
+    }
+
     fn path(&self) -> impl Iterator<Item = &[i64]> {
-        let frames = self.numbers.chunks(self.corner.len()).zip(&self.entered);
-        frames.filter_map(|(state, &entered)| entered.then_some(state))
+        (0..self.frames.len()).filter(|&at| self.frames[at].is_entered).map(|at| self.state(at))
+    }
+}
+
+#[inline]
+fn cell(grid: &Grid, scattered: &Scattered, state: &[i64]) -> u32 {
+    match grid.layout.index(state) {
+        Some(index) => grid.cells[index],
+        None => scattered.get(state).unwrap_or(UNKNOWN),
     }
 }
 
 impl Memo {
-    pub(crate) fn new(program: &Program, convention: Convention, backend: BackendKind) -> Self {
+    pub(crate) fn new(program: &Program, goal: Goal, backend: BackendKind) -> Self {
+        let width = if program.has_rest() { 0 } else { program.arity() };
+        let natural = || (0..width).map(|place| Axis { place, ceiling: None }).collect();
+        let grid = Grid::new(program.descent().order.clone().unwrap_or_else(natural));
+        let mut options = Options::default();
+        options.mover = backend.mover();
         Self {
-            convention,
-            grid: Grid::new(program.arity()),
-            scattered: HashMap::new(),
+            goal,
+            scattered: Scattered::default(),
             met: 0,
             descent: 0,
-            is_chained: program.arity() == 1,
-            backend: backend.start(program, convention),
-            lease: Lease::default(),
+            crowding: 0,
+            is_chained: program.is_heap(),
+            backend: backend.start(program, goal),
+            grid,
+            options,
         }
     }
 
     #[inline]
     pub(crate) fn get(&self, state: &[i64]) -> u32 {
-        match self.grid.index(state) {
-            Some(index) => self.grid.cells[index],
-            None => self.scattered.get(state).copied().unwrap_or(UNKNOWN),
-        }
+        cell(&self.grid, &self.scattered, state)
+    }
+
+    fn is_open(&self, state: &[i64]) -> bool {
+        self.get(state) & !TRIED == OPEN
     }
 
     fn set(&mut self, state: &[i64], cell: u32) {
-        match self.grid.index(state) {
+        match self.grid.layout.index(state) {
             Some(index) => self.grid.set(index, cell),
-            None => drop(self.scattered.insert(State::from_slice(state), cell)),
+            None => self.met += usize::from(self.scattered.set(state, cell)),
         }
     }
 
@@ -97,26 +129,41 @@ impl Memo {
         if let known @ ..UNKNOWN = self.get(root) {
             return Ok(Ok(known));
         }
-        let mut stack = Stack { corner: State::from_slice(root), ..Stack::default() };
-        self.want(root, &mut stack);
+        let mut stack =
+            Stack { corner: State::from_elem(0, self.grid.layout.sides.len()), ..Stack::default() };
+        for &Axis { place, ceiling } in &self.grid.layout.axes {
+            stack.corner[place] = ceiling.unwrap_or(0);
+        }
+        // Counters that pass from one number to another may all end up there.
+        let (total, is_large) = (
+            root.iter().fold(0i64, |sum, &number| sum.saturating_add(number)),
+            root.iter().any(|&number| number > 64),
+        );
+        for place in (0..stack.corner.len())
+            .filter(|&place| is_large && state::is_small(root) && program.descent().gathers(place))
+        {
+            stack.corner[place] = total;
+        }
+        self.options.missing.clear();
+        self.want(root, 0, &mut stack);
         let cycle = self.search(program, &mut stack, budget);
         for state in stack.path() {
-            if self.get(state) == OPEN {
+            if self.is_open(state) {
                 self.set(state, UNKNOWN);
             }
         }
         Ok(cycle?.map_or_else(|| Ok(self.get(root)), Err))
     }
 
-    fn want(&mut self, state: &[i64], stack: &mut Stack) {
+    fn want(&mut self, state: &[i64], parent: usize, stack: &mut Stack) {
+        let (start, parent) = (stack.numbers.len() as u32, parent as u32);
+        stack.frames.push(Frame { start, parent, is_entered: false, is_tallied: false, values: 0 });
         stack.numbers.extend_from_slice(state);
-        stack.entered.push(false);
-        if self.grid.index(state).is_none() {
-            stack.corner.iter_mut().zip(state).for_each(|(most, &n)| *most = n.max(*most));
-            self.scattered.entry(State::from_slice(state)).or_insert_with(|| {
-                self.met += 1;
-                UNKNOWN
-            });
+        if self.grid.layout.index(state).is_none() {
+            if state::is_small(state) {
+                stack.corner.iter_mut().zip(state).for_each(|(most, &n)| *most = n.max(*most));
+            }
+            self.set(state, UNKNOWN);
         }
     }
 
@@ -129,70 +176,126 @@ impl Memo {
         let (mut meter, mut visits) = (budget.meter(), 0u64);
         // An earlier sweep may have run out of time.
         self.resume(program, budget)?;
-        while let Some(top) = stack.entered.len().checked_sub(1) {
-            let state = State::from_slice(&stack.numbers[top * program.arity()..]);
+        while let Some(top) = stack.frames.len().checked_sub(1) {
+            let state = stack.state(top);
             meter.spend(16)?;
-            if self.get(&state) >= UNKNOWN {
+            if let Some(index) =
+                self.grid.layout.index(state).filter(|&index| self.grid.cells[index] == UNKNOWN)
+            {
+                self.backend.settle(program, &mut self.grid, index, budget)?;
+            }
+            let (mut own, Frame { start, parent, is_tallied, values, .. }) =
+                (self.get(state), &stack.frames[top]);
+            if own >= UNKNOWN {
                 visits += 1;
                 if visits % (1 << 14) == 0 {
                     budget.report("positions", visits, None);
                 }
-                let cell_of = |part: &[i64]| self.get(part);
-                let Some(cell) =
-                    stack.options.visit(program, self.convention, &state, cell_of, &mut meter)?
-                else {
-                    self.set(&state, OPEN);
-                    stack.entered[top] = true;
-                    self.is_chained = self.is_chained
-                        && (stack
-                            .options
-                            .missing
-                            .last()
-                            .is_some_and(|next| next[0] == state[0] - 1)
-                            || state[0] > 0 && self.get(&[state[0] - 1]) < UNKNOWN);
-                    // The least comes off the stack first, since the others may depend on it.
-                    while let Some(part) = stack.options.missing.pop() {
-                        if self.get(&part) == OPEN {
-                            let cycle = stack.path().skip_while(|&state| *state != *part);
-                            return Ok(Some(Cycle(cycle.map(State::from_slice).collect())));
-                        }
-                        self.descent += if part < state { 1 } else { -1 };
-                        self.want(&part, stack);
+                let cell_of = |part: &[i64]| cell(&self.grid, &self.scattered, part);
+                let found = if *is_tallied {
+                    Some(grid::conclude(self.goal.convention, values.trailing_ones(), || {
+                        values & 2 != 0
+                    }))
+                } else {
+                    self.options.visit(program, self.goal, state, cell_of, &mut meter)?
+                };
+                if visits < 1 << 12 || visits % 61 == 0 {
+                    self.note_crowding(state);
+                }
+                let Some(found) = found else {
+                    if let Some(cycle) = self.enter(program, stack) {
+                        return Ok(Some(cycle));
                     }
                     self.make_room(program, stack, budget)?;
                     continue;
                 };
-                self.met += usize::from(self.grid.index(&state).is_some());
-                self.set(&state, cell);
+                self.met += usize::from(self.grid.layout.index(state).is_some());
+                self.set(state, found);
+                own = found;
             }
-            stack.entered.pop();
-            stack.numbers.truncate(top * program.arity());
+            stack.numbers.truncate(*start as usize);
+            let parent = *parent as usize;
+            stack.frames[parent].values |= 1u64.checked_shl(own).unwrap_or(0);
+            stack.frames[parent].is_tallied &= own < 64 || own == WIN;
+            stack.frames.pop();
         }
         self.make_room(program, stack, budget)?;
         Ok(None)
     }
 
+    fn note_crowding(&mut self, state: &[i64]) {
+        let mut near = State::from_slice(state);
+        let is_crowded = (0..self.grid.layout.sides.len().min(state.len())).all(|place| {
+            let has_neighbour = [-1, 1, -2, 2].into_iter().any(|step| {
+                near[place] = state[place].saturating_add(step);
+                state::is_small(&near)
+                    && (self.grid.layout.index(&near).is_some()
+                        || self.scattered.get(&near).is_some())
+            });
+            near[place] = state[place];
+            has_neighbour
+        });
+        self.crowding = (self.crowding + if is_crowded { 1 } else { -1 }).clamp(-128, 128);
+    }
+
+    /// Puts the options that the top state lacks above it, unless one of them is on the path to it.
+    fn enter(&mut self, program: &Program, stack: &mut Stack) -> Option<Cycle> {
+        let top = stack.frames.len() - 1;
+        let state = stack.state(top);
+        self.set(state, OPEN);
+        self.is_chained = self.is_chained
+            && (self.options.missing.last().is_some_and(|next| next[0] == state[0] - 1)
+                || state[0] > 0 && self.get(&[state[0] - 1]) < UNKNOWN);
+        let (frame, known) =
+            (&mut stack.frames[top], self.options.known_values().filter(|_| !program.splits()));
+        (frame.is_entered, frame.is_tallied, frame.values) =
+            (true, known.is_some(), known.unwrap_or(0));
+        // The least comes off the stack first, since the others may depend on it.
+        while let Some(part) = self.options.missing.pop() {
+            if self.is_open(&part) {
+                let cycle = stack.path().skip_while(|&state| *state != *part);
+                return Some(Cycle(cycle.map(State::from_slice).collect()));
+            }
+            self.descent += if *part < *stack.state(top) { 1 } else { -1 };
+            self.want(&part, top, stack);
+        }
+        None
+    }
+
     /// Accounts for the memory in use, and widens the grid if the scattered states are dense enough.
     fn make_room(&mut self, program: &Program, stack: &mut Stack, budget: &Budget) -> Result<()> {
-        // Growing by an eighth at least keeps the copying cheap.
+        // Growing by a share at least keeps the copying cheap. Without an order, the corner is found late.
+        let share = if program.descent().order.is_some() || program.is_heap() { 8 } else { 3 };
         let side = |(&side, &most): (&i64, &i64)| {
-            if most < side { side } else { most.saturating_add(1).max(side + side / 8) }
+            if most < side { side } else { most.saturating_add(1).max(side + side / share) }
         };
-        let sides = self.grid.sides.iter().zip(&stack.corner).map(side);
-        let len = sides.clone().fold(1usize, |len, side| len.saturating_mul(side as usize));
-        let sparseness =
-            if self.is_chained && self.met > 64 { CHAINED_SPARSENESS } else { SPARSENESS };
+        let sides = self.grid.layout.sides.iter().zip(&stack.corner).map(side);
+        let len = sides.clone().fold(usize::from(!program.has_rest()), |len, side| {
+            len.saturating_mul(side.try_into().unwrap_or(usize::MAX))
+        });
+        let sparseness = if self.is_chained && self.met > 64 || self.crowding > 64 {
+            CROWDED_SPARSENESS
+        } else {
+            SPARSENESS
+        };
         if (1..=self.met.saturating_mul(sparseness)).contains(&(len - self.grid.len()))
             && Self::fits(len, budget)
         {
             self.widen(sides.collect(), budget)?;
             self.resume(program, budget)?;
+            // What the search is after may now be settled without it.
+            if let Some(index) = stack.path().next().and_then(|root| self.grid.layout.index(root)) {
+                self.backend.settle(program, &mut self.grid, index, budget)?;
+            }
         }
-        let spilled = if stack.corner.spilled() { 16 + 8 * program.arity() } else { 0 };
+        self.scattered.account(budget)?;
+        if stack.numbers.len() > 1 << 31 {
+            return Err(grundy_core::Error::out_of_reach(
+                "play from this state goes on too long to follow",
+            ));
+        }
         // Each of these doubles as it grows, and holds both copies for a moment.
-        let table = self.scattered.capacity() * (size_of::<(State, u32)>() + 1) * 7 / 2;
-        self.lease.resize(budget, table + self.scattered.len() * spilled)?;
-        stack.lease.resize(budget, 2 * (8 * stack.numbers.capacity() + stack.entered.capacity()))
+        stack.lease.resize(budget, 2 * 8 * (stack.numbers.capacity() + 3 * stack.frames.capacity()))
     }
 
     fn fits(len: usize, budget: &Budget) -> bool {
@@ -201,37 +304,46 @@ impl Memo {
 
     fn widen(&mut self, sides: State, budget: &Budget) -> Result<()> {
         self.grid.widen(sides, budget)?;
-        self.scattered.retain(|state, &mut cell| {
-            self.grid.index(state).map(|index| self.grid.set(index, cell)).is_none()
+        self.scattered.retain(|state, cell| {
+            self.grid.layout.index(state).map(|index| self.grid.set(index, cell)).is_none()
         });
-        self.scattered.shrink_to_fit();
         self.met = 0;
         Ok(())
     }
 
-    /// Sweeps the rest of the grid, unless most moves lead up and so to states that come later.
+    /// Sweeps the rest of the grid, unless that is likely to meet states before their options.
     fn resume(&mut self, program: &Program, budget: &Budget) -> Result<()> {
-        if self.descent < 0 && !program.descent().leads_down {
-            Ok(())
-        } else {
-            self.backend.sweep(program, &mut self.grid, budget)
+        let is_likely =
+            self.descent >= 0 && (self.is_chained || !self.backend.follows_moves(&self.grid));
+        if self.grid.swept < self.grid.len() && (is_likely || program.descent().order.is_some()) {
+            self.sweep(program, budget)?;
         }
+        Ok(())
+    }
+
+    fn sweep(&mut self, program: &Program, budget: &Budget) -> Result<()> {
+        let end = self.grid.len();
+        self.backend.sweep(program, &mut self.grid, end, budget)
     }
 
     /// Takes over the `values` of single heaps, which go further than the grid.
     pub(crate) fn recall(&mut self, values: &Store, budget: &Budget) -> Result<()> {
         let len = values.len().min(Grid::LIMIT);
         self.widen(State::from_elem(len as i64, 1), budget)?;
-        (0..len).for_each(|heap| self.grid.set(heap, values.get(heap)));
+        (0..len).for_each(|heap| self.set(&[heap as i64], values.get(heap)));
         Ok(())
     }
 
     /// Sweeps the box with the given `sides`, which are no less than the grid's.
     pub(crate) fn cover(&mut self, program: &Program, sides: State, budget: &Budget) -> Result<()> {
         let len = sides.iter().fold(1u64, |len, &side| len.saturating_mul(side as u64));
-        if sides != self.grid.sides && len <= Grid::LIMIT as u64 {
+        if sides != self.grid.layout.sides && len <= Grid::LIMIT as u64 {
             self.widen(sides, budget)?;
         }
-        self.resume(program, budget)
+        if self.backend.follows_moves(&self.grid) {
+            self.sweep(program, budget)
+        } else {
+            self.resume(program, budget)
+        }
     }
 }

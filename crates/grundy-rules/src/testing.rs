@@ -8,7 +8,7 @@ use grundy_core::Convention;
 use grundy_core::text::Text;
 
 use crate::backend::grid::WIN;
-use crate::backend::{Event, GO_ON, STOP};
+use crate::walker::{Event, GO_ON, STOP};
 use crate::{LoopForm, Program};
 
 pub fn program(text: &str) -> Arc<Program> {
@@ -41,6 +41,79 @@ pub fn expression(rng: &mut Rng, names: &[&str], depth: u32) -> String {
         11 => format!("{}({a}, {b})", pick(rng, &["min", "max", "gcd", "lcm", "iroot", "ilog"])),
         _ => format!("{}({a})", pick(rng, &["abs", "isqrt", "popcount", "is_prime", "is_square"])),
     }
+}
+
+/// A list of numbers, mostly short.
+pub fn list(rng: &mut Rng, names: &[&str], depth: u32) -> String {
+    let [a, b] = [(); 2].map(|()| expression(rng, names, 1));
+    if depth == 0 {
+        return match rng.u32(..6) {
+            0 => format!("({a}, {b}, {})", rng.u32(..9)),
+            1 => format!("range({a} % 3, {b} % 7)"),
+            2 => format!(
+                "{}({a} % 99)",
+                pick(rng, &["divisors", "digits", "bits", "prime_factors", "primes"])
+            ),
+            3 => format!("max([*partitions({a} % 6), (1,)])"),
+            _ => "(3, 1, 4, 1, 5)".to_owned(),
+        };
+    }
+    let (inner, item) = (list(rng, names, depth - 1), format!("x{depth}"));
+    match rng.u32(..6) {
+        0 => format!("{}({inner})", pick(rng, &["sorted", "reversed"])),
+        1 => format!("({inner})[{a} % 3:{}]", pick(rng, &["", "-1", "4"])),
+        2 => format!("(*{inner}, {a}, *{})", list(rng, names, 0)),
+        _ => {
+            let names = [names, &[&item, &item]].concat();
+            format!(
+                "[{} for {item} in {inner} if {}]",
+                expression(rng, &names, 1),
+                expression(rng, &names, 1)
+            )
+        }
+    }
+}
+
+/// A number that is made of a list.
+pub fn of_list(rng: &mut Rng, names: &[&str]) -> String {
+    let depth = rng.u32(..3);
+    let (items, a) = (list(rng, names, depth), expression(rng, names, 1));
+    match rng.u32(..7) {
+        0 => format!("len({items})"),
+        1 => format!("({a} {} {items})", pick(rng, &["in", "not in"])),
+        2 => format!("(*{items}, 2, 7)[{a} % 4 - 2]"),
+        3 => format!("{}((*{items}, 3))", pick(rng, &["min", "max"])),
+        4 => format!("({items} {} {})", pick(rng, &["<", "==", ">="]), list(rng, names, 0)),
+        _ => format!("{}(y > {a} for y in {items})", pick(rng, &["sum", "any", "all"])),
+    }
+}
+
+/// Rules with lists in them, whose moves lead down.
+pub fn rules_with_lists(rng: &mut Rng, state: &[&str]) -> String {
+    let clause = |_| {
+        let (names, falls) = ([state, &["k"]].concat(), rng.usize(..state.len()));
+        let less = format!("{}-1-abs(k+{}) % 5", state[falls], of_list(rng, &names));
+        let next = state
+            .iter()
+            .enumerate()
+            .map(|(place, &name)| if place == falls { &less[..] } else { name });
+        let next = format!("({})", next.collect::<Vec<_>>().join(","));
+        let result = match rng.u32(..5) {
+            0 => format!("[{next} for j in range(k % 4)]"),
+            1 if state.len() == 1 => {
+                format!("[j % max({}, 1) for j in {}]", state[0], list(rng, &names, 1))
+            }
+            _ => next,
+        };
+        format!(
+            "{result} if {} > 0 for k in {} if {}",
+            state[falls],
+            list(rng, state, 1),
+            of_list(rng, &names)
+        )
+    };
+    let clauses: Vec<String> = (0..2).map(clause).collect();
+    format!("({}) -> {}", state.join(","), clauses.join("; "))
 }
 
 /// Rules whose moves mostly lead down, though some have faults and some have cycles.
@@ -122,7 +195,8 @@ impl<'a> Reference<'a> {
             match event {
                 Event::Turn => {}
                 Event::Win => wins = true,
-                Event::Move(parts) => options.push(parts.to_vec()),
+                Event::Move(parts) => options
+                    .push(Vec::from_iter(parts.map(|(state, copies)| (state.to_vec(), copies)))),
             }
             if wins { STOP } else { GO_ON }
         });
@@ -130,8 +204,8 @@ impl<'a> Reference<'a> {
         let mut values = BTreeSet::new();
         for option in &options {
             let mut cells = Vec::new();
-            for part in option.chunks(state.len() + 1) {
-                cells.extend(vec![self.cell(&part[..state.len()])?; part[state.len()] as usize]);
+            for (part, copies) in option {
+                cells.extend(vec![self.cell(part)?; *copies as usize]);
             }
             if cells.is_empty() && self.convention == Convention::Misere {
                 values.insert(1);

@@ -60,6 +60,7 @@ pub use query::certificate::Certificate;
 pub use query::count::{Count, CountOptions, count};
 pub use query::formula::{Automaton, Formula, FormulaOptions, FormulaStatus, Language, formula};
 pub use query::losing::{Losing, LosingOptions};
+pub use query::options::{MoveList, ValuedMove};
 pub use query::quotient::{Generator, Growth, Quotient, quotient};
 pub use query::sequence::{
     NearPeriod, PeriodReport, PeriodStatus, Periodicity, Sequence, Sparseness, Summary,

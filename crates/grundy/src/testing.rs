@@ -30,7 +30,8 @@ pub(crate) fn next_positions(position: &Position) -> Vec<Position> {
     let mut next = Vec::new();
     for (term, index, game, part) in position.parts() {
         let moves = game.moves(part, &Budget::unlimited()).unwrap();
-        next.extend(moves.iter().map(|to| position.after(term, &Step { index, to: to.to_vec() })));
+        let each = (0..game.copies(part)).flat_map(|_| moves.iter());
+        next.extend(each.map(|to| position.after(term, &Step { index, to: to.to_vec() })));
     }
     next
 }
@@ -96,6 +97,14 @@ impl Checker {
                 "{context}"
             );
             listed.iter().for_each(|next| assert_eq!(&self::position(next).to_string(), next));
+
+            let all = solver.moves(&position, convention, usize::MAX, &budget).unwrap();
+            assert_eq!(all.count, next_positions(&position).len().into(), "{context}");
+            assert_eq!(
+                all.moves.iter().filter(|it| it.outcome == Outcome::P).count(),
+                winning.len(),
+                "{context}"
+            );
 
             let first = solver.solve(&position, &options.moves(1), &budget).unwrap();
             assert_eq!(first.winning.len(), winning.len().min(1), "{context}");

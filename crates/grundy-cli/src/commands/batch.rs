@@ -83,7 +83,7 @@ enum Print {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let game = args.reading.notation().game(&args.game)?;
+    let game = args.reading.notation()?.game(&args.game)?;
     let layout = match (args.layout, args.width) {
         (Shape::Cases, width) => Layout::Cases(width),
         (_, Some(_)) => return Err(Error::input("--width goes with `--layout cases`")),

@@ -6,6 +6,7 @@ pub mod count;
 pub mod formula;
 pub mod games;
 pub mod losing;
+pub mod moves;
 pub mod period;
 pub mod play;
 pub mod quotient;

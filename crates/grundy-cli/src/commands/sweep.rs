@@ -49,7 +49,7 @@ struct Totals {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.bounded().with_time(std::time::Duration::MAX);
-    let notation = args.reading.notation();
+    let notation = args.reading.notation()?;
     let mut games = Vec::new();
     for pattern in &args.pattern {
         games.extend(notation.games(pattern)?);

@@ -1,6 +1,7 @@
 //! Tests of the real binary, as one program.
 
 mod batch;
+mod cases;
 mod certificates;
 mod checkpoints;
 mod counting;
@@ -39,7 +40,12 @@ fn command(line: &str) -> Command {
 }
 
 fn pipe(line: &str, input: impl AsRef<[u8]>) -> Run {
+    pipe_in(&root(), line, input)
+}
+
+fn pipe_in(folder: &Path, line: &str, input: impl AsRef<[u8]>) -> Run {
     let mut child = command(line)
+        .current_dir(folder)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

@@ -101,8 +101,7 @@ fn errors_point_at_the_cause() {
         ("'n -> n-k' 5", "`k` is not defined here\n  n -> n-k\n         ^\n"),
         ("'n -> n-2k' 5", "an operator is missing"),
         ("'n -> n^k for k in 1..2' 5", "`**`"),
-        ("'n -> n-k for k in range(3)' 5", "both ends included"),
-        ("'n -> [n-k for k in 1..2]' 5", "a loop follows its result"),
+        ("'(a,b) -> (a-k*b,b) for k in 1..a/b if b > 0' 3,0", "put `if b > 0` before the `for`"),
         ("'n -> n-1 if n > 3 else n-2' 5", "parentheses"),
         ("'n -> n-1 for n in 1..2' 5", "already in use"),
         ("'n -> (n-1, 2)' 5", "a state has one number, but this one has 2"),
@@ -112,10 +111,6 @@ fn errors_point_at_the_cause() {
         ("'n ->' 5", "is missing here"),
         ("'n -> n/2 if n > 0' 10^20000", "at most 10,000 digits"),
         ("'n -> n-1; n - 6/(n-2)**2 - 1' 5", "`6/(n-2)**2` divides by zero when n = 2"),
-        (
-            "'n -> n*k for k in [2, 3]' 2^62",
-            "overflows 64 bits when n = 4611686018427387904, k = 2",
-        ),
         ("'n -> 0 for k in 1..2 step n-1' 1", "is a step of 0 when n = 1"),
         ("'n -> [n-1, 0] if n > 0; 3 if n == 1' 5", "3 -> 2 -> 1 -> 3"),
         ("examples/cutting.game 4,2 --misere", "normal play only"),
@@ -186,4 +181,26 @@ fn batches_take_tuples_in_either_form() {
         pipe("batch examples/digits.game", "30\n7\n20 10\n7 7\n").ok(),
         "Second\nFirst\nSecond\nSecond\n"
     );
+}
+
+#[test]
+fn parameters_hold_a_judges_data() {
+    let folder = tempfile::tempdir().unwrap();
+    let edges = folder.path().join("edges.txt");
+    fs::write(&edges, "\u{feff}0 1\r\n1 2\r\n2 3\r\n").unwrap();
+    let walk = format!(
+        "'let E = [(0,1)]; v -> b for (a,b) in E if a == v' 0 --let 'E=@{}'",
+        edges.display()
+    );
+    assert_eq!(field(&walk, "value"), "1");
+    let takes = "'let S = [1]; n -> n-s for s in S' 10^18 --let S=2,7";
+    assert_eq!(field(takes, "value"), field("subtract:2,7 10^18", "value"));
+    run("solve 'let S = [1]; n -> n-s for s in S' 5 --let S=@nowhere").fails(1, "nowhere");
+}
+
+#[test]
+fn the_moves_of_copies_are_counted_alike_at_every_size() {
+    let counts = pipe("batch 'n -> [n-1]*1' --print count", "1x15\n1x17\n1x1000001\n").ok();
+    assert_eq!(counts, "15\n17\n1000001\n");
+    assert_eq!(run("moves 'n -> [n-1]*1' 1x17 --count").ok(), "17\n");
 }

@@ -43,6 +43,15 @@ impl Function {
     pub fn name(self) -> &'static str {
         FUNCTIONS.iter().find(|known| known.1 == self).map_or("", |known| known.0)
     }
+
+    /// A call, with the usual second argument if that is left out.
+    pub fn call(self, mut arguments: Vec<Expr>, span: &Range<usize>) -> Node {
+        if arguments.len() == 1 && matches!(self, Self::Ilog | Self::Valuation | Self::Beatty) {
+            let usual = if self == Self::Beatty { 1 } else { 2 };
+            arguments.push(Expr::new(Node::number(usual), span.clone()));
+        }
+        Node::Call(self, arguments)
+    }
 }
 
 /// Gives the variable or the parameter that a name stands for.
@@ -62,26 +71,11 @@ impl<'a> Lowering<'a> {
     pub fn lower(&mut self, tree: &Tree, meaning: &Meaning<'_>) -> Result<Expr> {
         let written = self.text.slice(tree.span.clone());
         let node = match &tree.form {
-            Form::Number => {
-                let number = literal::value(written).map_err(|error| {
-                    if written.contains('.') {
-                        error.with_hint("all numbers are whole: write 1.5*t as `3*t/2`")
-                    } else {
-                        error
-                    }
-                })?;
-                self.digits.add(&number, written)?;
-                Node::number(BigUint::from(&number))
-            }
+            Form::Number => self.literal(&tree.span)?,
             Form::Name => meaning(written)?,
             Form::Parentheses(inner) | Form::Prefix("+", inner) => self.lower(inner, meaning)?.node,
             Form::Prefix(symbol, operand) => {
-                let operator = match *symbol {
-                    "not" => Unary::Not,
-                    "~" => Unary::Invert,
-                    _ => Unary::Negate,
-                };
-                Node::Unary(operator, Box::new(self.lower(operand, meaning)?))
+                Node::Unary(Unary::of(symbol), Box::new(self.lower(operand, meaning)?))
             }
             Form::Chain(Level::Compare, first, links)
                 if links.iter().any(|link| link.symbol.ends_with("in")) =>
@@ -104,13 +98,16 @@ impl<'a> Lowering<'a> {
             Form::Chain(Level::Compare, first, links) => {
                 let first = Box::new(self.lower(first, meaning)?);
                 let link = |link: &Link| {
-                    Ok((comparison(link.symbol), self.lower(&link.operand, meaning)?))
+                    Ok((Comparison::of(link.symbol), self.lower(&link.operand, meaning)?))
                 };
                 Node::Compare(first, links.iter().map(link).collect::<Result<_>>()?)
             }
             Form::Chain(_, first, links) => {
                 let first = self.lower(first, meaning)?;
-                return links.iter().try_fold(first, |left, link| self.link(left, link, meaning));
+                return links.iter().try_fold(first, |left, link| {
+                    let right = self.lower(&link.operand, meaning)?;
+                    self.link(left, link, right)
+                });
             }
             Form::If(parts) => {
                 let [condition, then, otherwise] = &**parts;
@@ -118,8 +115,12 @@ impl<'a> Lowering<'a> {
                 let condition = self.lower(condition, meaning)?;
                 Node::If(Box::new([condition, then, self.lower(otherwise, meaning)?]))
             }
-            Form::Call(name, arguments) => self.call(tree, name, arguments, meaning)?,
-            Form::List(_) => return Err(written.error("expected a number, not a list")),
+            Form::Call(name, arguments) => {
+                let function = self.function(tree, name, arguments.len())?;
+                let arguments = arguments.iter().map(|argument| self.lower(argument, meaning));
+                function.call(arguments.collect::<Result<_>>()?, &tree.span)
+            }
+            _ => return Err(written.error("expected a number, not a list")),
         };
         self.build(node, tree.span.clone(), &tree.span)
     }
@@ -145,8 +146,21 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn link(&mut self, left: Expr, link: &Link, meaning: &Meaning<'_>) -> Result<Expr> {
-        let right = self.lower(&link.operand, meaning)?;
+    pub fn literal(&mut self, span: &Range<usize>) -> Result<Node> {
+        let written = self.text.slice(span.clone());
+        let number = literal::value(written).map_err(|error| {
+            if written.contains('.') {
+                error.with_hint("all numbers are whole: write 1.5*t as `3*t/2`")
+            } else {
+                error
+            }
+        })?;
+        self.digits.add(&number, written)?;
+        Ok(Node::number(BigUint::from(&number)))
+    }
+
+    /// Joins two numbers by the operator of `link`, which is no comparison.
+    pub fn link(&self, left: Expr, link: &Link, right: Expr) -> Result<Expr> {
         if link.symbol == "^" && !left.is_constant() && !right.is_constant() {
             let error =
                 self.text.slice(link.span.clone()).error("`^` could be a power or an xor here");
@@ -161,7 +175,8 @@ impl<'a> Lowering<'a> {
         self.build(node, span, &link.operand.span)
     }
 
-    fn build(&self, node: Node, span: Range<usize>, last: &Range<usize>) -> Result<Expr> {
+    /// Refuses an expression that is too tall, and points at its `last` operand.
+    pub fn build(&self, node: Node, span: Range<usize>, last: &Range<usize>) -> Result<Expr> {
         let expr = Expr::new(node, span);
         if expr.height > MAX_HEIGHT {
             let message = format!("an expression may chain at most {MAX_HEIGHT} operators");
@@ -170,13 +185,8 @@ impl<'a> Lowering<'a> {
         Ok(expr)
     }
 
-    fn call(
-        &mut self,
-        call: &Tree,
-        name: &Range<usize>,
-        arguments: &[Tree],
-        meaning: &Meaning<'_>,
-    ) -> Result<Node> {
+    /// The function that `call` has by this `name`, if it takes `count` numbers.
+    pub fn function(&self, call: &Tree, name: &Range<usize>, count: usize) -> Result<Function> {
         let name = self.text.slice(name.clone());
         let known = FUNCTIONS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(&name));
         let Some((_, function, counts, example)) = known else {
@@ -187,19 +197,13 @@ impl<'a> Lowering<'a> {
                 None => format!("the functions are {}", names().collect::<Vec<_>>().join(", ")),
             }));
         };
-        if !counts.contains(&arguments.len()) {
-            let excess = if arguments.len() < *counts.start() { "few" } else { "many" };
+        if !counts.contains(&count) {
+            let excess = if count < *counts.start() { "few" } else { "many" };
             let message = format!("{} has too {excess} arguments", name.quoted());
             let error = self.text.slice(call.span.clone()).error(message);
             return Err(error.with_hint(format!("write it as `{example}`")));
         }
-        let arguments = arguments.iter().map(|argument| self.lower(argument, meaning));
-        let mut arguments: Vec<Expr> = arguments.collect::<Result<_>>()?;
-        if *counts == (1..=2) && arguments.len() == 1 {
-            let usual = if *function == Function::Beatty { 1 } else { 2 };
-            arguments.push(Expr::new(Node::number(usual), call.span.clone()));
-        }
-        Ok(Node::Call(*function, arguments))
+        Ok(*function)
     }
 }
 
@@ -219,13 +223,25 @@ fn binary(symbol: &str) -> Binary {
     }
 }
 
-fn comparison(symbol: &str) -> Comparison {
-    match symbol {
-        "==" => Comparison::Equal,
-        "!=" => Comparison::Unequal,
-        "<" => Comparison::Less,
-        "<=" => Comparison::AtMost,
-        ">" => Comparison::Greater,
-        _ => Comparison::AtLeast,
+impl Comparison {
+    pub fn of(symbol: &str) -> Self {
+        match symbol {
+            "==" => Self::Equal,
+            "!=" => Self::Unequal,
+            "<" => Self::Less,
+            "<=" => Self::AtMost,
+            ">" => Self::Greater,
+            _ => Self::AtLeast,
+        }
+    }
+}
+
+impl Unary {
+    pub fn of(symbol: &str) -> Self {
+        match symbol {
+            "not" => Self::Not,
+            "~" => Self::Invert,
+            _ => Self::Negate,
+        }
     }
 }

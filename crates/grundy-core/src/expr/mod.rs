@@ -5,6 +5,7 @@
 mod arithmetic;
 mod big;
 mod formula;
+mod list;
 mod lower;
 mod shape;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod word;
 use std::ops::Range;
 
 pub use formula::Formula;
+pub use list::{Fold, ListOp};
 pub use lower::Lowering;
 use num_bigint::BigInt;
 pub use shape::Linear;
@@ -34,7 +36,7 @@ pub struct Expr {
 pub enum Node {
     /// A literal, and the same as a machine word if it fits.
     Number(BigInt, Option<i64>),
-    /// An index into the values that [`Expr::set_parameters`] will supply.
+    /// An index into the values of the parameters of rules.
     Parameter(usize),
     /// An index into the values that the expression is evaluated with.
     Variable(usize),
@@ -53,6 +55,8 @@ pub enum Node {
     Among(Vec<Expr>),
     /// `[a, b][i]`: the first operand is the index, and the others are the list.
     Item(Order, Vec<Expr>),
+    /// Only a [`Scope`] that keeps lists can evaluate it.
+    List(ListOp, Vec<Expr>),
 }
 
 /// How a list is arranged before an item is taken.
@@ -178,53 +182,58 @@ impl Expr {
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&**pair, &[]),
             Node::Compare(first, links) => (std::slice::from_ref(first), links),
             Node::If(parts) => (&**parts, &[]),
-            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) => (all, &[]),
+            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) | Node::List(_, all) => {
+                (all, &[])
+            }
         };
         direct.iter().chain(links.iter().map(|(_, operand)| operand))
     }
 
-    fn operands_mut(&mut self) -> impl Iterator<Item = &mut Self> {
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         let (direct, links): (&mut [Self], &mut [(Comparison, Self)]) = match &mut self.node {
             Node::Number(..) | Node::Parameter(_) | Node::Variable(_) => (&mut [], &mut []),
             Node::Unary(_, operand) => (std::slice::from_mut(operand), &mut []),
             Node::Binary(_, pair) | Node::And(pair) | Node::Or(pair) => (&mut **pair, &mut []),
             Node::Compare(first, links) => (std::slice::from_mut(first), links),
             Node::If(parts) => (&mut **parts, &mut []),
-            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) => (all, &mut []),
+            Node::Call(_, all) | Node::Among(all) | Node::Item(_, all) | Node::List(_, all) => {
+                (all, &mut [])
+            }
         };
         direct.iter_mut().chain(links.iter_mut().map(|(_, operand)| operand))
     }
 
-    /// Puts `values` in place of the parameters. Each part that then has no variable is replaced by
-    /// its value in 64 bits, if it has one.
-    pub fn set_parameters(&mut self, values: &[i64]) {
-        self.operands_mut().for_each(|operand| operand.set_parameters(values));
-        if let Node::Parameter(index) = self.node {
-            self.node = Node::number(values[index]);
-        } else if !matches!(self.node, Node::Variable(_))
-            && self.operands().all(|operand| matches!(operand.node, Node::Number(..)))
-            && let Ok(value) = self.evaluate::<i64>(&[])
-        {
-            self.node = Node::number(value);
-        }
+    /// The literal that it is, if that fits in a word.
+    pub fn word(&self) -> Option<i64> {
+        if let Node::Number(_, word) = self.node { word } else { None }
+    }
+
+    /// Whether it, or any expression inside it, passes `test`.
+    pub fn has(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(&self.node) || self.operands().any(|operand| operand.has(test))
     }
 
     /// The value, once any parameters are set. A fault comes with the part that caused it.
     pub fn evaluate<I: Integer>(&self, variables: &[I]) -> Result<I, (Fault, &Self)> {
+        self.evaluate_in(&mut Variables(variables))
+    }
+
+    /// As [`Expr::evaluate`], with the variables and lists of a `scope`.
+    pub fn evaluate_in<I: Integer>(&self, scope: &mut impl Scope<I>) -> Result<I, (Fault, &Self)> {
         let here = |fault| (fault, self);
         match &self.node {
             Node::Number(big, word) => I::literal(big, *word).map_err(here),
             Node::Parameter(_) => Err(here(Fault::Undefined("has no value"))),
-            Node::Variable(index) => Ok(variables[*index].clone()),
-            Node::Unary(operator, a) => I::unary(*operator, a.evaluate(variables)?).map_err(here),
+            Node::Variable(index) => Ok(scope.variable(*index)),
+            Node::Unary(operator, a) => I::unary(*operator, a.evaluate_in(scope)?).map_err(here),
             Node::Binary(operator, pair) => {
-                let (a, b) = (pair[0].evaluate(variables)?, pair[1].evaluate(variables)?);
+                let (a, b) = (pair[0].evaluate_in(scope)?, pair[1].evaluate_in(scope)?);
                 I::binary(*operator, a, b).map_err(here)
             }
             Node::Compare(first, links) => {
-                let mut left = first.evaluate(variables)?;
+                let mut left = first.evaluate_in(scope)?;
                 for (comparison, right) in links {
-                    let right = right.evaluate(variables)?;
+                    let right = right.evaluate_in(scope)?;
                     if !comparison.holds(&left, &right) {
                         return Ok(I::zero());
                     }
@@ -232,31 +241,36 @@ impl Expr {
                 }
                 Ok(I::one())
             }
-            Node::And(pair) | Node::Or(pair) => match pair[0].evaluate(variables)? {
+            Node::And(pair) | Node::Or(pair) => match pair[0].evaluate_in(scope)? {
                 first if first.is_zero() == matches!(self.node, Node::And(_)) => Ok(first),
-                _ => pair[1].evaluate(variables),
+                _ => pair[1].evaluate_in(scope),
             },
             Node::If(parts) => {
-                let fails = parts[0].evaluate(variables)?.is_zero();
-                parts[1 + usize::from(fails)].evaluate(variables)
+                let fails = parts[0].evaluate_in(scope)?.is_zero();
+                parts[1 + usize::from(fails)].evaluate_in(scope)
             }
             Node::Call(function, arguments) => {
-                let first = arguments[0].evaluate(variables)?;
+                let first = arguments[0].evaluate_in(scope)?;
                 if arguments.len() == 1 {
                     return I::call(*function, first, I::zero()).map_err(here);
                 }
                 arguments[1..].iter().try_fold(first, |a, b| {
-                    I::call(*function, a, b.evaluate(variables)?).map_err(here)
+                    I::call(*function, a, b.evaluate_in(scope)?).map_err(here)
                 })
             }
-            Node::Among(operands) | Node::Item(_, operands) => self.look_up(operands, variables),
+            Node::Among(operands) | Node::Item(_, operands) => self.look_up(operands, scope),
+            Node::List(operation, operands) => scope.list(self, *operation, operands),
         }
     }
 
     /// Evaluates the whole list, as Python does.
-    fn look_up<I: Integer>(&self, operands: &[Self], variables: &[I]) -> Result<I, (Fault, &Self)> {
-        let value =
-            |operand: &Self| operand.evaluate(variables).map_err(|(fault, _)| (fault, self));
+    fn look_up<I: Integer>(
+        &self,
+        operands: &[Self],
+        scope: &mut impl Scope<I>,
+    ) -> Result<I, (Fault, &Self)> {
+        let mut value =
+            |operand: &Self| operand.evaluate_in(scope).map_err(|(fault, _)| (fault, self));
         let key = value(&operands[0])?;
         let mut items: SmallVec<[I; 8]> =
             operands[1..].iter().map(value).collect::<Result<_, _>>()?;
@@ -271,6 +285,37 @@ impl Expr {
     }
 }
 
+/// What an expression is evaluated with.
+pub trait Scope<I> {
+    fn variable(&self, index: usize) -> I;
+
+    /// The value of `expr`, which is this `operation` on these `operands`.
+    fn list<'e>(
+        &mut self,
+        expr: &'e Expr,
+        operation: ListOp,
+        operands: &'e [Expr],
+    ) -> Result<I, (Fault, &'e Expr)>;
+}
+
+struct Variables<'a, I>(&'a [I]);
+
+impl<I: Clone> Scope<I> for Variables<'_, I> {
+    #[inline]
+    fn variable(&self, index: usize) -> I {
+        self.0[index].clone()
+    }
+
+    fn list<'e>(
+        &mut self,
+        expr: &'e Expr,
+        _: ListOp,
+        _: &'e [Expr],
+    ) -> Result<I, (Fault, &'e Expr)> {
+        Err((Fault::Undefined("needs a list"), expr))
+    }
+}
+
 /// Where an index points in a list of `len` items. A negative one counts from the end.
 #[inline]
 pub fn place_in_list(index: i64, len: usize) -> Option<usize> {
@@ -280,7 +325,13 @@ pub fn place_in_list(index: i64, len: usize) -> Option<usize> {
 
 /// What expressions are evaluated on: a checked `i64`, or a `BigInt` of limited size.
 pub trait Integer:
-    Clone + Ord + num_traits::Zero + num_traits::One + num_traits::ToPrimitive
+    Clone
+    + Ord
+    + num_traits::Zero
+    + num_traits::One
+    + num_traits::ToPrimitive
+    + From<i64>
+    + Into<BigInt>
 {
     fn literal(big: &BigInt, word: Option<i64>) -> Result<Self, Fault>;
     fn unary(operator: Unary, a: Self) -> Result<Self, Fault>;
@@ -296,6 +347,6 @@ impl Fault {
     const ROOT: Self = Self::Undefined("takes the root of a negative number");
     const DEGREE: Self = Self::Undefined("takes a root of degree below 1");
     const LOGARITHM: Self = Self::Undefined("takes the logarithm of a number below 1");
-    const INDEX: Self = Self::Undefined("has an index outside its list");
+    pub const INDEX: Self = Self::Undefined("has an index outside its list");
     const BASE: Self = Self::Undefined("takes a logarithm to a base below 2");
 }

@@ -72,7 +72,7 @@ impl Expr {
                 self.operands().all(Self::is_natural)
             }
             Node::If(parts) => parts[1..].iter().all(Self::is_natural),
-            Node::Parameter(_) => false,
+            Node::Parameter(_) | Node::List(..) => false,
             Node::Variable(_)
             | Node::Unary(Unary::Not, _)
             | Node::Compare(..)

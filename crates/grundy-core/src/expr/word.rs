@@ -1,7 +1,7 @@
 //! The operations on signed 64-bit integers, all checked.
 
 use num_bigint::BigInt;
-use num_integer::{Integer as _, Roots};
+use num_integer::Integer as _;
 
 use super::{Binary, Fault, Function, Integer, Unary};
 
@@ -56,7 +56,7 @@ impl Integer for i64 {
             Function::Isqrt | Function::Iroot if a < 0 => return Err(Fault::ROOT),
             Function::Isqrt => Some(a.isqrt()),
             Function::Iroot if b < 1 => return Err(Fault::DEGREE),
-            Function::Iroot => Some(a.nth_root(b.min(64) as u32)),
+            Function::Iroot => Some(root(a, b.min(64) as u32)),
             Function::Ilog if a < 1 => return Err(Fault::LOGARITHM),
             Function::Ilog if b < 2 => return Err(Fault::BASE),
             Function::Ilog => Some(a.ilog(b).into()),
@@ -66,8 +66,20 @@ impl Integer for i64 {
             Function::BitLength => Some((64 - size.leading_zeros()).into()),
             Function::Lowbit => (size & size.wrapping_neg()).try_into().ok(),
             Function::Valuation if a != 0 && b == 2 => Some(a.trailing_zeros().into()),
+            Function::Valuation if a != 0 && b > 2 => {
+                let parts = std::iter::successors(Some(a), |n| (n % b == 0).then(|| n / b));
+                Some(parts.count() as i64 - 1)
+            }
             _ => super::arithmetic::call(function, a.into(), b.into(), 64)?.try_into().ok(),
         }
         .ok_or(Fault::Overflow)
     }
+}
+
+/// The root of a natural, rounded down. A float comes within 1 of it.
+fn root(number: i64, degree: u32) -> i64 {
+    let near =
+        if degree == 1 { number } else { (number as f64).powf(f64::from(degree).recip()) as i64 };
+    let fits = |root: &i64| root.checked_pow(degree).is_some_and(|power| power <= number);
+    [near.saturating_add(1), near].into_iter().find(fits).unwrap_or(near - 1)
 }

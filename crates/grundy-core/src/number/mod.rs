@@ -5,6 +5,7 @@ mod nat;
 mod nimber;
 mod ordinal;
 pub mod primes;
+pub mod sequences;
 mod value;
 
 pub use nat::Nat;

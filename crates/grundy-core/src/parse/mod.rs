@@ -49,13 +49,19 @@ pub(crate) fn power(base: &Nat, exponent: &Nat) -> Option<Nat> {
 
 /// The natural number that `tree`, which was read from `text`, stands for.
 pub(crate) fn evaluate(tree: &Tree, text: Text<'_>) -> Result<Nat> {
-    Naturals { text, whole: text.slice(tree.span.clone()), terms: 0 }.value(tree)
+    evaluate_with(tree, text, &[])
+}
+
+/// The same, where `a`, `b` and so on are these `numbers`.
+pub(crate) fn evaluate_with(tree: &Tree, text: Text<'_>, numbers: &[Nat]) -> Result<Nat> {
+    Naturals { text, whole: text.slice(tree.span.clone()), terms: 0, numbers }.value(tree)
 }
 
 struct Naturals<'a> {
     text: Text<'a>,
     whole: Text<'a>,
     terms: usize,
+    numbers: &'a [Nat],
 }
 
 impl Naturals<'_> {
@@ -71,6 +77,22 @@ impl Naturals<'_> {
             Form::Number => {
                 self.terms += 1;
                 literal::value(written)
+            }
+            Form::Name if !self.numbers.is_empty() => {
+                let &[letter @ b'a'..=b'z'] = written.as_bytes() else {
+                    return Err(written.error(format!(
+                        "{} is not one of the names `a`, `b`, `c` and so on",
+                        written.quoted()
+                    )));
+                };
+                let lacking = || {
+                    written.error(format!(
+                        "this line has no number for {}: it has only {}",
+                        written.quoted(),
+                        self.numbers.len()
+                    ))
+                };
+                self.numbers.get(usize::from(letter - b'a')).cloned().ok_or_else(lacking)
             }
             Form::Parentheses(inner) | Form::Prefix("+", inner) => self.value(inner),
             Form::Prefix("-", _) => Err(written

@@ -64,6 +64,7 @@ impl Dialect {
             Self::Nimber => {
                 (&["**", "+", "-", "*", "/", "^", "(", ")", "[", "]"], &[("⊕", "+"), ("⊗", "*")])
             }
+            Self::Rules if rest.starts_with(':') => (&[":"], &[]),
             Self::Formula | Self::Rules => (SYMBOLS, TYPESET),
         };
         let mut spellings =

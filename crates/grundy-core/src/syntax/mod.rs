@@ -7,12 +7,14 @@
 mod dialect;
 mod lex;
 pub mod literal;
+mod loops;
 mod parser;
 
 use std::ops::Range;
 
 pub use dialect::Dialect;
 pub use lex::{Kind, Token};
+pub use loops::Qualifier;
 pub use parser::Parser;
 
 /// A syntax tree. Its depth is limited, so recursion over it is safe.
@@ -40,6 +42,16 @@ pub enum Form {
     List(Vec<Tree>),
     /// A list, and the index in square brackets after it.
     Index(Box<[Tree; 2]>),
+    /// Items in parentheses. This form and those below are for rules only.
+    Tuple(Vec<Tree>),
+    /// An item with a star, which stands for the items of a list.
+    Spread(Box<Tree>),
+    /// A list, and then `[start:stop:step]`.
+    Slice(Box<Tree>, Box<[Option<Tree>; 3]>),
+    /// `a..b`, perhaps with a step, after the `in` of a loop.
+    Range(Vec<Tree>),
+    /// An expression and its loops, as the only item between brackets of any kind.
+    Comprehension(Box<Tree>, Vec<Qualifier>),
 }
 
 /// An operator and its right operand.

@@ -110,7 +110,7 @@ impl<'a> Parser<'a> {
         Ok(self.tree(Form::If(Box::new([condition, then, otherwise])), start))
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let limit = self.dialect.max_depth();
         if self.depth == limit {
             let message = format!("an expression may be nested at most {limit} deep");
@@ -123,7 +123,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The tree from byte `start` to the end of the last token taken.
-    fn tree(&self, form: Form, start: usize) -> Tree {
+    pub(super) fn tree(&self, form: Form, start: usize) -> Tree {
         Tree { form, span: start..self.tokens[self.at - 1].span.end }
     }
 
@@ -183,6 +183,19 @@ impl<'a> Parser<'a> {
             Kind::Name if self.eat("(") => Form::Call(span.clone(), self.items(")")?),
             Kind::Name => Form::Name,
             Kind::Symbol("[") => Form::List(self.items("]")?),
+            _ if self.dialect == Dialect::Rules => {
+                let mut items = self.items(")")?;
+                let has_comma = self.tokens[self.at - 2].kind == Kind::Symbol(",");
+                match &items[..] {
+                    [only]
+                        if !has_comma
+                            && !matches!(only.form, Form::Spread(_) | Form::Comprehension(..)) =>
+                    {
+                        Form::Parentheses(Box::new(items.swap_remove(0)))
+                    }
+                    _ => Form::Tuple(items),
+                }
+            }
             _ => {
                 let inner = self.nested(Self::conditional)?;
                 self.expect(")")?;
@@ -190,21 +203,60 @@ impl<'a> Parser<'a> {
             }
         };
         let tree = self.tree(form, span.start);
+        self.indexed(tree)
+    }
+
+    /// Reads any indices and slices that follow `tree`.
+    fn indexed(&mut self, tree: Tree) -> Result<Tree> {
         if !(self.dialect.is_program() && self.eat("[")) {
             return Ok(tree);
         }
-        let index = self.nested(Self::conditional)?;
+        let (start, mut ends, mut colons) = (tree.span.start, [None, None, None], 0);
+        loop {
+            if !(self.sees(":") || colons > 0 && self.sees("]")) {
+                ends[colons] = Some(self.nested(Self::conditional)?);
+            }
+            if colons == 2 || !self.eat(":") {
+                break;
+            }
+            colons += 1;
+        }
         self.expect("]")?;
-        Ok(self.tree(Form::Index(Box::new([tree, index])), span.start))
+        let form = match ends {
+            [Some(index), ..] if colons == 0 => Form::Index(Box::new([tree, index])),
+            _ => Form::Slice(Box::new(tree), Box::new(ends)),
+        };
+        let tree = self.tree(form, start);
+        self.nested(|parser| parser.indexed(tree))
     }
 
     /// Reads expressions with commas between them, and then `close`.
     fn items(&mut self, close: &str) -> Result<Vec<Tree>> {
-        let mut items = Vec::new();
-        while !self.sees(close) && (items.is_empty() || self.eat(",")) {
-            items.push(self.nested(Self::conditional)?);
+        let (mut items, is_rules) = (Vec::new(), self.dialect == Dialect::Rules);
+        while !self.sees(close)
+            && (items.is_empty() || self.eat(",") && !(is_rules && self.sees(close)))
+        {
+            let start = self.peek().span.start;
+            let is_spread = is_rules && self.eat("*");
+            let item = self.nested(Self::conditional)?;
+            if is_rules && items.is_empty() && !is_spread && self.sees("for") {
+                let qualifiers = self.nested(Self::qualifiers)?;
+                items.push(self.tree(Form::Comprehension(Box::new(item), qualifiers), start));
+                break;
+            }
+            items.push(if is_spread {
+                self.tree(Form::Spread(Box::new(item)), start)
+            } else {
+                item
+            });
         }
-        self.expect(close)?;
+        self.expect(close).map_err(|error| match self.peek().kind {
+            Kind::Symbol("..") => error.with_hint("a range has no brackets: `for k in 1..3`"),
+            Kind::Symbol("for") => {
+                error.with_hint("a loop in brackets makes one item at a time: `[(a, b) for ...]`")
+            }
+            _ => error,
+        })?;
         Ok(items)
     }
 }

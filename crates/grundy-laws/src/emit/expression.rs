@@ -72,6 +72,9 @@ impl<'a> Writer<'a> {
             Node::Number(number, _) => {
                 (number.to_string(), if number.is_negative() { Some(Level::Sum) } else { ATOM })
             }
+            Node::List(..) => {
+                unreachable!("neither a formula nor rules that are written out have lists")
+            }
             Node::Variable(index) | Node::Parameter(index) => (self.names[*index].clone(), ATOM),
             Node::Unary(Unary::Not, operand) if is_cpp => {
                 (format!("!{}", self.within(operand, Level::Power, true)), Some(Level::Sign))

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use grundy_automata::{Formula, Numeration};
-use grundy_rules::WIN;
-use grundy_rules::backend::{Event, GO_ON};
 use grundy_rules::testing::{Reference, pick};
+use grundy_rules::{Event, GO_ON, WIN};
 
 use super::*;
 use crate::emit::expression::{Syntax, Writer};
@@ -167,7 +166,7 @@ fn rules(rng: &mut Rng, state: &[&str], is_normal: bool) -> String {
 fn moves(
     question: &Question,
     state: &[i64],
-    mut test: impl FnMut(&[i64]) -> bool,
+    mut test: impl FnMut(grundy_rules::Parts<'_>) -> bool,
 ) -> BTreeSet<Left> {
     let mut moves = BTreeSet::new();
     let walked = question.program.walk(state, |event| {
@@ -175,8 +174,8 @@ fn moves(
             && test(parts)
         {
             let mut left = std::collections::BTreeMap::<_, BigUint>::new();
-            for part in parts.chunks(state.len() + 1) {
-                *left.entry(big(&part[..state.len()])).or_default() += part[state.len()] as u64;
+            for (part, copies) in parts {
+                *left.entry(big(part)).or_default() += copies as u64;
             }
             moves.insert(left.into_iter().collect());
         }
@@ -218,14 +217,12 @@ fn whatever_is_proved_agrees_with_plain_search() {
                 "{text} at {state:?}"
             );
             if at % 143 == 0 && cell != WIN {
-                let leaves_zero = |parts: &[i64]| {
-                    let cells = parts
-                        .chunks(state.len() + 1)
-                        .map(|it| (reference.cell(&it[..state.len()]).unwrap(), it[state.len()]));
+                let leaves_zero = |parts: grundy_rules::Parts<'_>| {
+                    let cells = parts.map(|(part, copies)| (reference.cell(part).unwrap(), copies));
                     let sum = cells
                         .map(|(cell, copies)| (cell != WIN).then_some(cell * (copies % 2) as u32))
                         .try_fold(0, |sum, it| Some(sum ^ it?));
-                    sum == Some(0) && (is_normal || !parts.is_empty())
+                    sum == Some(0) && (is_normal || parts.state().is_some())
                 };
                 let wanted = moves(&question, state, leaves_zero);
                 let (count, listed) =

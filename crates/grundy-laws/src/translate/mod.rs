@@ -153,7 +153,7 @@ impl Translator {
         self.count_step()?;
         match &expr.node {
             Node::Number(number, _) => Ok(Value::number(number.clone())),
-            Node::Parameter(_) => Err(self.beyond()),
+            Node::Parameter(_) | Node::List(..) => Err(self.beyond()),
             Node::Variable(index) => Ok(variables[*index].clone()),
             Node::Unary(Unary::Negate, operand) => Ok((-&self.term(operand, variables)?).into()),
             Node::Unary(Unary::Invert, operand) => {

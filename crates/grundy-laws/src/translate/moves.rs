@@ -84,6 +84,10 @@ impl Translator {
             Some(Qualifier::For(Items::Of(sequence, argument))) => {
                 self.member(*sequence, argument, variables).and_then(|item| each(self, item))
             }
+            Some(Qualifier::For(Items::Each(list))) => {
+                self.span = list.span.clone();
+                Err(self.beyond())
+            }
             Some(Qualifier::For(Items::Range(ends))) => {
                 self.range(clause, at, ends, variables, moves)
             }
@@ -96,6 +100,10 @@ impl Translator {
     fn result(&mut self, clause: &Clause, variables: &[Value]) -> Translated<Option<Move>> {
         let mut parts = Vec::new();
         for target in clause.result.iter().flatten() {
+            if target.shape != grundy_rules::form::Shape::Numbers {
+                self.span = target.state[0].span.clone();
+                return Err(self.beyond());
+            }
             let state = target.state.iter().map(|number| self.term(number, variables));
             let state = state.collect::<Translated<_>>()?;
             let copies = target.copies.as_ref().map(|copies| self.term(copies, variables));

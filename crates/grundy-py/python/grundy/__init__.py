@@ -29,8 +29,8 @@ from ._errors import (
 from ._laws import Formula, Losing, formula, losing
 from ._native import VERSION as __version__
 from ._nimber import Nimber
-from ._queries import count, games, period, plot, quotient, solve, values
-from ._results import Answer, Count, Family, Move, Period, Plot, Quotient
+from ._queries import count, games, moves, period, plot, quotient, solve, values
+from ._results import Answer, Count, Family, Move, Option, Period, Plot, Quotient
 from ._sweep import Record, Records, sweep
 
 __all__ = [
@@ -45,6 +45,7 @@ __all__ = [
     "Losing",
     "Move",
     "Nimber",
+    "Option",
     "OutOfMemoryError",
     "OutOfReachError",
     "OutOfTimeError",
@@ -59,6 +60,7 @@ __all__ = [
     "formula",
     "games",
     "losing",
+    "moves",
     "period",
     "plot",
     "quotient",

@@ -5,13 +5,14 @@ import math
 import operator
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
 from ._errors import InputError
 
 Limits: TypeAlias = tuple[float, int, int]
+Settings: TypeAlias = Mapping[str, int | Iterable[Any]] | None
 StrPath: TypeAlias = str | os.PathLike[str]
 
 DEFAULT_TIME = 60.0
@@ -72,6 +73,19 @@ def word(item: object) -> str:
         raise TypeError(f"a position holds integers, strings and tuples, not {type(item).__name__}")
     number = operator.index(item)
     return "-" * (number < 0) + _native.to_digits(abs(number))
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return "[" + ",".join(map(_setting, value)) + "]"
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"a parameter is an integer or a list, not {type(value).__name__}")
+    return word(value)
+
+
+def settings(let: Settings) -> list[tuple[str, str]]:
+    """The parameters of rules, as the library reads them."""
+    return [(name, _setting(value)) for name, value in (let or {}).items()]
 
 
 def parts(position: object) -> list[Any]:

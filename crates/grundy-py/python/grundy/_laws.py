@@ -6,9 +6,9 @@ from html import escape
 from typing import Any, Literal
 
 from . import _native
-from ._arguments import limits, natural
+from ._arguments import Settings, limits, natural
 from ._errors import InputError
-from ._queries import Game, Settings, _spec
+from ._queries import Game, _spec
 from ._results import _Result
 
 

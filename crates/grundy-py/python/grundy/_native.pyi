@@ -3,7 +3,7 @@ from os import PathLike
 from typing import TypeAlias, final
 
 _Moves: TypeAlias = Callable[[int], list[list[int]]]
-_Game: TypeAlias = tuple[str, list[tuple[str, int]], _Moves | None]
+_Game: TypeAlias = tuple[str, list[tuple[str, str]], _Moves | None]
 _Limits: TypeAlias = tuple[float, int, int]
 _Path: TypeAlias = str | PathLike[str] | None
 
@@ -20,6 +20,7 @@ def solve(
     limits: _Limits,
     /,
 ) -> tuple[str, str | None]: ...
+def moves(game: _Game, words: list[str], misere: bool, limits: _Limits, /) -> str: ...
 def values(
     game: _Game, heaps: tuple[int, int], checkpoint: _Path, limits: _Limits, /
 ) -> bytearray | None: ...
@@ -31,7 +32,7 @@ def period(
 ) -> tuple[str, Exception | None]: ...
 def quotient(game: _Game, to: int | None, limits: _Limits, /) -> tuple[str, Exception | None]: ...
 def count(
-    game: _Game, sizes: tuple[int, int, int], options: tuple[bool, int | None, bool, bool], limits: _Limits, /
+    game: _Game, heaps: tuple[int, int], sizes: tuple[int, int, list[int] | None], options: tuple[bool, bool, int | None, bool, bool], limits: _Limits, /
 ) -> tuple[int, int, bool]: ...
 def formula(
     game: _Game,
@@ -59,7 +60,7 @@ def search_heaps(moves: _Moves, states: list[int], misere: bool, limits: _Limits
 @final
 class Sweep:
     def __new__(
-        cls, patterns: list[str], settings: list[tuple[str, int]], to: int, out: _Path, each: _Limits
+        cls, patterns: list[str], settings: list[tuple[str, str]], to: int, out: _Path, each: _Limits
     ) -> Sweep: ...
     def pending(self) -> list[str]: ...
     def add(self, record: str) -> None: ...

@@ -1,27 +1,26 @@
 """The questions that can be asked of one game."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _arguments, _functions, _native
-from ._arguments import StrPath, heap, limits, natural, number
+from ._arguments import Settings, StrPath, heap, limits, natural, number
 from ._errors import InputError, OutOfMemoryError
 from ._functions import Function
-from ._results import Answer, Count, Family, GuessedCount, Move, Period, Plot, Quotient
+from ._results import Answer, Count, Family, GuessedCount, Move, Option, Period, Plot, Quotient
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Game: TypeAlias = str | Function
-Settings: TypeAlias = Mapping[str, int] | None
 
 
 def _spec(
     game: Game, let: Settings
-) -> tuple[str, list[tuple[str, int]], Callable[[int], list[list[int]]] | None]:
+) -> tuple[str, list[tuple[str, str]], Callable[[int], list[list[int]]] | None]:
     if isinstance(game, str):
-        return game, list((let or {}).items()), None
+        return game, _arguments.settings(let), None
     if not callable(game):
         raise TypeError(f'a game is a string, such as "0.77", or a function, not {type(game).__name__}')
     if let:
@@ -80,6 +79,29 @@ def solve(
             "explanation": explanation,
         }
     )
+
+
+def moves(
+    game: str,
+    position: object,
+    *,
+    misere: bool = False,
+    let: Settings = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> list[Option]:
+    """Every move from a position, with the outcome and the value that it leaves.
+
+    >>> [(option.to, option.value) for option in moves("subtract:1,3", 3)]
+    [([2], 0), ([0], 0)]
+    """
+    words = [_arguments.word(part) for part in _arguments.parts(position)]
+    found = json.loads(_native.moves(_spec(game, let), words, misere, limits(time, memory, threads)))
+    return [
+        Option(list(_arguments.items(found["game"], each["to"])), each["text"], each["outcome"], number(each["value"]))
+        for each in found["moves"]
+    ]
 
 
 def values(
@@ -178,10 +200,12 @@ def quotient(
 def count(
     game: Game,
     *,
-    heaps: int = 1,
+    heaps: int | range = 1,
     start: int = 0,
-    to: int,
+    to: int | None = None,
+    sizes: Iterable[int] | None = None,
     unordered: bool = False,
+    distinct: bool = False,
     mod: int | None = None,
     misere: bool = False,
     guess: bool = False,
@@ -192,16 +216,24 @@ def count(
 ) -> Count:
     """How many positions of `heaps` heaps, each of `start` to `to` counters, win and lose.
 
-    `unordered` counts positions that differ only in their order as one, and `mod` gives remainders.
+    `heaps` may be a range, and `sizes` lists the sizes in place of `start` and `to`. `unordered` counts positions
+    that differ only in their order as one, `distinct` allows no two heaps alike, and `mod` gives remainders.
 
     >>> count("subtract:squares", heaps=3, to=29, unordered=True)
     Count(winning=3800, losing=1160)
     """
-    sizes = natural("heaps", heaps), natural("start", start), natural("to", to)
+    if (to is None) == (sizes is None) or (sizes is not None and start):
+        raise InputError("give `to`, or else `sizes`")
+    if isinstance(heaps, range) and heaps.step != 1:
+        raise InputError("a range of `heaps` must have a step of 1")
+    fewest, most = (heaps.start, heaps.stop - 1) if isinstance(heaps, range) else (heaps, heaps)
+    listed = None if sizes is None else [natural("sizes", size) for size in sizes]
+    each = natural("start", start), natural("to", to or 0), listed
     # A far end is reached by a period, which may never be found.
-    allowed = limits(time, memory, threads, is_bounded=sizes[2] < 2**32)
-    options = unordered, mod and natural("mod", mod), misere, guess
-    winning, losing, proved = _native.count(_spec(game, let), sizes, options, allowed)
+    allowed = limits(time, memory, threads, is_bounded=listed is None and each[1] < 2**32)
+    options = unordered, distinct, mod and natural("mod", mod), misere, guess
+    ends = natural("heaps", fewest), natural("heaps", most)
+    winning, losing, proved = _native.count(_spec(game, let), ends, each, options, allowed)
     return (Count if proved else GuessedCount)(winning, losing)
 
 

@@ -49,6 +49,14 @@ class Move(_Result):
 
 
 @dataclass(frozen=True, repr=False)
+class Option(Move):
+    """A move, with what it leaves the opponent: the outcome P if it wins, and in normal play a value."""
+
+    outcome: Literal["N", "P", "D"]
+    value: int | str | None
+
+
+@dataclass(frozen=True, repr=False)
 class Answer(_Result):
     """Who wins a position, how and why. What is unknown is None."""
 

@@ -3,13 +3,13 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import closing
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native
-from ._arguments import Limits, StrPath, heap, limits
+from ._arguments import Limits, Settings, StrPath, heap, limits, settings
 from ._errors import LimitError
 from ._html import table
 
@@ -56,7 +56,7 @@ def sweep(
     *,
     out: StrPath | None = None,
     client: "Client | None" = None,
-    let: Mapping[str, int] | None = None,
+    let: Settings = None,
     time: float | None = None,
     memory: int | None = None,
     threads: int | None = None,
@@ -76,7 +76,7 @@ def sweep(
     seconds, size, count = limits(time, memory, threads, is_bounded=True)
     each = seconds, size // (count or os.cpu_count() or 1) if memory is None else size, 1
     patterns, last = [pattern] if isinstance(pattern, str) else list(pattern), heap("to", to)
-    with closing(_native.Sweep(patterns, list((let or {}).items()), last, out, each)) as run:
+    with closing(_native.Sweep(patterns, settings(let), last, out, each)) as run:
         if client is None:
             run.run(count)
         lost = [] if client is None else _distribute(run, client, last, each)

@@ -3,7 +3,7 @@
 use grundy_core::expr::{Binary, Expr, Node, Unary};
 use smallvec::SmallVec;
 
-use crate::form::{Clause, Qualifier, Target};
+use crate::form::{Clause, Qualifier, Shape, Target};
 
 /// No number in a form is above 2^40 in size, so a product with a small factor cannot overflow.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -85,8 +85,10 @@ impl Affine {
 /// Whether the clause ends with a loop along which its result moves in a straight line, evenly.
 pub(crate) fn is_straight(arity: usize, clause: &Clause) -> bool {
     let variable = arity + clause.names.len() - 1;
-    let is_even = |Target { state, copies }: &Target| {
-        copies.is_none() && state.iter().all(|number| changes_evenly(number, variable))
+    let is_even = |Target { shape, state, copies }: &Target| {
+        *shape == Shape::Numbers
+            && copies.is_none()
+            && state.iter().all(|number| changes_evenly(number, variable))
     };
     matches!(clause.qualifiers.last(), Some(Qualifier::For(_)))
         && clause.result.as_ref().is_some_and(|targets| targets.iter().all(is_even))
@@ -103,4 +105,18 @@ fn changes_evenly(expr: &Expr, v: usize) -> bool {
         }
         _ => !expr.mentions(v),
     }
+}
+
+/// The constant by which `expr` grows when variable `v` grows by 1, if its syntax shows one.
+pub(crate) fn slope(expr: &Expr, v: usize) -> Option<i64> {
+    let form = Affine::of(expr, &mut |part| match part.node {
+        Node::Variable(index) if index == v => Some(Affine::unknown(0)),
+        _ => (!part.mentions(v)).then(|| Affine::unknown(1)),
+    });
+    // Different parts share one unknown here, so a factor that seems to be a constant may not be.
+    let is_scaled = |node: &Node| {
+        matches!(node, Node::Binary(Binary::Multiply, pair)
+        if pair.iter().any(|it| it.mentions(v)) && pair.iter().all(|it| it.word().is_none()))
+    };
+    form.filter(|_| !expr.has(&is_scaled)).map(|form| form.coefficient(0))
 }

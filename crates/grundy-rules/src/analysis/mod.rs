@@ -4,10 +4,15 @@
 
 mod affine;
 mod descent;
+mod interval;
 mod ranges;
 mod recognise;
+mod takes;
 
-pub(crate) use affine::is_straight;
+pub(crate) use affine::{is_straight, slope};
+pub(crate) use descent::Axis;
 pub use descent::Descent;
+pub(crate) use interval::Interval;
 pub use recognise::Known;
 pub(crate) use recognise::recognise;
+pub(crate) use takes::greatest_take;

@@ -66,6 +66,18 @@ impl Ranges {
         system.iter().any(|left| left.constant < 0)
     }
 
+    /// The least number that `form` is proved to be at most, if one below 2^40 is.
+    pub(super) fn ceiling(&self, form: &Affine) -> Option<i64> {
+        let opposite = form.times(-1)?;
+        let holds = |most: i64| self.is_at_least(&opposite, -most);
+        let (mut low, mut high) = (-1, Some(1 << 39).filter(|&most| holds(most))?);
+        while high - low > 1 {
+            let middle = (low + high) / 2;
+            *(if holds(middle) { &mut high } else { &mut low }) = middle;
+        }
+        Some(high)
+    }
+
     /// The form of an expression that is evaluated here without a fault.
     pub(super) fn form(&mut self, expr: &Expr) -> Affine {
         // Past this many unknowns nothing more is learnt, which bounds the work.
@@ -168,6 +180,7 @@ impl Ranges {
                     self.order(item, -high, &Affine::default());
                 }
             }
+            Items::Each(_) => {}
             Items::Of(sequence, argument) => {
                 let (least, gap) = match sequence {
                     NamedSequence::Divisors => (1, 0),

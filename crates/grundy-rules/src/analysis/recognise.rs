@@ -175,7 +175,7 @@ impl Finder {
                         .try_for_each(|item| self.turn(clause, at, combine([0; 3], item, ONE)?))?;
                 }
             }
-            Some(Qualifier::For(Items::Of(..))) => return None,
+            Some(Qualifier::For(Items::Of(..) | Items::Each(_))) => return None,
         }
         self.limits.truncate(limits);
         Some(())

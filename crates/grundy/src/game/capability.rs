@@ -23,6 +23,8 @@ pub(crate) struct Query {
     pub(crate) moves: usize,
     /// Whether the value will be computed whatever it costs.
     pub(crate) value: bool,
+    /// Whether only the outcome will be used, so that even a cheap value is a waste.
+    pub(crate) is_bare: bool,
 }
 
 /// What a theorem says about a position.

@@ -15,6 +15,11 @@ pub(crate) trait Definition<P: Clone>: Send + Sync + 'static {
     /// The words that [`Definition::read`] reads back as `parts`.
     fn write(&self, parts: &[P]) -> Vec<String>;
 
+    /// How many equal parts this one stands for. Its moves are those of one of them.
+    fn copies(&self, _part: &P) -> u64 {
+        1
+    }
+
     /// Puts a move into words.
     fn describe(&self, parts: &[P], step: &Step<P>) -> Description {
         Description::new(format!("move to {}", listing(&self.write(&step.apply(parts)), " ")))
@@ -41,6 +46,8 @@ pub(crate) struct Facts {
     pub(crate) is_nim: bool,
     /// Whether each number of a position is a part of its own.
     pub(crate) heaps_add: bool,
+    /// Whether any number of numbers make one part, so that those of a judge's case do.
+    pub(crate) row_is_state: bool,
     /// Whether a word of digits is a picture, and not a number.
     pub(crate) digits_draw: bool,
 }

@@ -111,6 +111,10 @@ impl<R: OwnedRuleset + Definition<R::Position>> Definition<Part> for Erased<R> {
         self.0.write(&typed(parts))
     }
 
+    fn copies(&self, part: &Part) -> u64 {
+        self.0.copies(part.typed())
+    }
+
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
         self.0.describe(&typed(parts), &Step { index: step.index, to: typed(&step.to) })
     }

@@ -99,6 +99,10 @@ impl Game {
         self.can.definition.write(parts)
     }
 
+    pub(crate) fn copies(&self, part: &Part) -> u64 {
+        self.can.definition.copies(part)
+    }
+
     /// All the moves from `part`.
     pub(crate) fn moves(&self, part: &Part, budget: &Budget) -> Result<Moves<Part>> {
         let mut moves = Moves::new(budget);

@@ -38,11 +38,11 @@ impl Hash for Part {
 }
 
 impl Part {
-    pub(super) fn new(part: impl Key) -> Self {
+    pub(crate) fn new(part: impl Key) -> Self {
         Self(Arc::new(part))
     }
 
-    pub(super) fn typed<P: Any>(&self) -> &P {
+    pub(crate) fn typed<P: Any>(&self) -> &P {
         (&*self.0 as &dyn Any).downcast_ref().expect("a part stays with the game that made it")
     }
 }

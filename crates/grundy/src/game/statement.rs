@@ -19,6 +19,12 @@ impl Game {
         }
         let own = || self.can.statement.as_ref()?.rules(numbers);
         let program = match (&self.program, own().or_else(|| self.pattern().and_then(pattern))) {
+            (Some(program), _) if program.has_rest() => {
+                let error = Error::out_of_reach("a law is for states of a fixed length");
+                return Err(
+                    error.with_hint("give the state a name for each number, as in `(a,b,c) ->`")
+                );
+            }
             (Some(program), _) => program.clone(),
             (_, Some(rules)) => heaps::read(&rules)?,
             (_, None)

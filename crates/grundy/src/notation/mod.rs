@@ -7,6 +7,7 @@ use std::str::FromStr;
 use catalogue::is_rules;
 use grundy_core::text::{Text, abridge, listing};
 use grundy_core::{Error, Result, parse};
+use grundy_rules::{Datum, Setting};
 
 use crate::game::{Game, GameInfo, Origin, Position, Request, Term};
 use crate::games::{octal, rules};
@@ -26,7 +27,7 @@ use crate::input::list;
 pub struct Notation {
     files: Files,
     own_games: Vec<Game>,
-    settings: Vec<(String, i64)>,
+    settings: Vec<(String, Setting)>,
     first_line: FirstLine,
 }
 
@@ -46,8 +47,26 @@ impl Notation {
     /// ```
     #[must_use]
     pub fn define(mut self, name: &str, value: i64) -> Self {
-        self.settings.push((name.to_owned(), value));
+        self.settings.push((name.to_owned(), Setting::Datum(Datum::Number(value.into()))));
         self
+    }
+
+    /// As [`Notation::define`], for a number of any size or a list: `10^30`, `2,7` or `(1,2),(3,4)`. A value of `@FILE`
+    /// is read from that file, where each line may be a list of its own.
+    ///
+    /// ```
+    /// let game = grundy::Notation::new().define_text("S", "2, 7")?.game("let S = [1]; n -> n-s for s in S")?;
+    /// assert_eq!(game.name(), "let S = [2,7]; n -> n-s for s in S");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    pub fn define_text(mut self, name: &str, value: &str) -> Result<Self> {
+        const MAX_FILE: u64 = 1 << 25;
+        let setting = match value.trim().strip_prefix('@') {
+            Some(file) => Setting::File(self.files.read(Text::new(file), MAX_FILE)?.into()),
+            None => Setting::Text(value.to_owned()),
+        };
+        self.settings.push((name.to_owned(), setting));
+        Ok(self)
     }
 
     /// Says what the first line of an edge list is, which settles whether `3 2` counts the

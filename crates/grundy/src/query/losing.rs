@@ -95,6 +95,8 @@ enum Source {
     /// A formula with no automaton, which is tried on each state.
     Formula(Box<Finding>),
     Rules(Box<Tables>),
+    /// The same, where the outcomes of the whole box are marked.
+    Marks(Box<Tables>),
     /// The values of single heaps, which add.
     Heaps(Box<Sequence>),
     Solver(Box<Solver>),
@@ -153,8 +155,10 @@ impl Losing {
         let question = Question::new(&self.program, self.options.convention, subject);
         let mut states = states.filter(|_| question.validate().is_ok());
         let (mut turn, mut obstacle, size) = (SECOND / 16, None, self.size());
+        let may_mark = self.may_mark();
+        let cost = |size: u64| if may_mark { size / 16 } else { 64 * size };
         loop {
-            if let Some(size) = size.filter(|&size| states.is_none() || 64 * size <= turn) {
+            if let Some(size) = size.filter(|&size| states.is_none() || cost(size) <= turn) {
                 let is_last = states.is_none() && (!self.options.guess || size < 1 << 26);
                 match self.tabulate(&if is_last { budget.clone() } else { budget.turn(turn) }) {
                     Err(error) if is_spent(&error) && (!is_last || self.options.guess) => {
@@ -221,6 +225,15 @@ impl Losing {
         Ok(())
     }
 
+    /// Whether only outcomes are wanted, of rules that are likely to allow marking.
+    fn may_mark(&self) -> bool {
+        let is_low = self.options.numbers.start() * 2u8 <= *self.options.numbers.end();
+        is_low
+            && self.options.value.as_ref().is_none_or(Zero::is_zero)
+            && Tables::may_mark(&self.program)
+            && !self.program.clauses().is_empty()
+    }
+
     /// Makes any table that the box needs.
     fn tabulate(&mut self, budget: &Budget) -> Result<()> {
         let (to, convention) =
@@ -229,6 +242,17 @@ impl Losing {
         let is_plain =
             convention == Convention::Normal || !self.program.splits() && !self.program.can_win();
         let is_low = self.options.numbers.start() * 2u8 <= *self.options.numbers.end();
+        let sides = vec![to.at_most(1 << 40) as i64 + 1; self.program.arity()];
+        if matches!(self.source, Source::Solver(_)) && self.may_mark() {
+            self.source =
+                Source::Marks(Box::new(Tables::new(&self.program, BackendKind::default())));
+        }
+        if let Source::Marks(tables) = &mut self.source {
+            if tables.mark(&sides, convention, budget)? {
+                return Ok(());
+            }
+            self.source = Source::Solver(Box::default());
+        }
         if matches!(self.source, Source::Solver(_)) && is_low {
             if is_own && is_plain && self.game.pattern().is_none() {
                 self.source =
@@ -241,11 +265,7 @@ impl Losing {
             }
         }
         match &mut self.source {
-            Source::Rules(tables) => tables.cover(
-                &vec![to.at_most(1 << 40) as i64 + 1; self.program.arity()],
-                convention,
-                budget,
-            ),
+            Source::Rules(tables) => tables.cover(&sides, convention, budget),
             Source::Heaps(sequence) => sequence.table.reach(&to, budget),
             _ => Ok(()),
         }
@@ -270,6 +290,20 @@ impl Losing {
         if let Source::Law(listing) = &self.source {
             return listing.each(budget, |state| {
                 Ok(if visit(state)? { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            });
+        }
+        if let Source::Marks(tables) = &self.source {
+            let ([low, high], mut meter) = (
+                [self.options.numbers.start(), self.options.numbers.end()]
+                    .map(|end| end.to_i64().unwrap_or_default()),
+                budget.meter(),
+            );
+            return tables.each_marked(low, high, self.options.convention, &mut |state| {
+                meter.spend(64)?;
+                let numbers: Vec<Nat> =
+                    state.iter().map(|number| number.unsigned_abs().into()).collect();
+                Ok(!self.passes(&numbers)?
+                    || visit(&numbers.iter().map(Into::into).collect::<Vec<_>>())?)
             });
         }
         let size = self.size().ok_or_else(|| {
@@ -336,7 +370,7 @@ impl Losing {
                 }
             }
             Source::Solver(solver) => solver,
-            Source::Law(_) => unreachable!("a law lists its own states"),
+            Source::Law(_) | Source::Marks(_) => unreachable!("these list their own states"),
         };
         let parts = self.game.with_numbers(state).ok_or_else(|| {
             Error::input(format!(

@@ -5,6 +5,7 @@ pub(crate) mod certificate;
 pub(crate) mod count;
 pub(crate) mod formula;
 pub(crate) mod losing;
+pub(crate) mod options;
 pub(crate) mod quotient;
 pub(crate) mod sequence;
 pub(crate) mod sweep;

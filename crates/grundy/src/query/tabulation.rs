@@ -151,9 +151,32 @@ impl Tabulation {
             }
         }
         let (unlogged, total) = (budget.unlogged(), (&last - &first + 1).to_u64());
-        for (done, heap) in (0..).zip(first.up_to(last)) {
-            visit(self.entry(&[heap], if done == 0 { budget } else { &unlogged })?)?;
+        let quick = match self.subject {
+            Subject::Outcome(play)
+                if play == Convention::Normal || self.game.facts().misere_like_nim =>
+            {
+                Some(play)
+            }
+            _ => None,
+        };
+        let mut ahead = Nat::ZERO;
+        for (done, heap) in (0..).zip(first.up_to(last.clone())) {
+            // A heap further on fills the tables for all before it. Any error there can wait.
+            if matches!(self.subject, Subject::Outcome(_)) && heap > ahead && done >= 64 {
+                ahead = (&heap + 2 * done).min(last.clone());
+                drop(
+                    self.entry(std::slice::from_ref(&ahead), &unlogged.turn(64 * done + (1 << 20))),
+                );
+            }
+            let known = quick.zip(heap.to_u64()).and_then(|(play, heap)| {
+                Some(self.solver.session(&self.game).quick_sum(&[heap])?.outcome(play))
+            });
+            visit(match known {
+                Some(outcome) => Entry::Outcome(outcome),
+                None => self.entry(&[heap], if done == 0 { budget } else { &unlogged })?,
+            })?;
             if done % 4096 == 4095 {
+                budget.check()?;
                 budget.report("heaps", done, total);
             }
         }

@@ -80,6 +80,7 @@ impl Solver {
             convention: options.convention,
             moves: options.moves.min(Options::MAX_MOVES),
             value: options.value && normal,
+            is_bare: false,
         };
         let wants_all = options.moves > Options::MAX_MOVES;
         let knowledge = &mut self.knowledge;

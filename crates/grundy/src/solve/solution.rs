@@ -29,6 +29,8 @@ pub(super) enum Grounds {
         distance: Option<u32>,
     },
     Quotient,
+    /// The parts are heaps of a built-in game, or become so.
+    PlainHeaps,
     Search,
 }
 

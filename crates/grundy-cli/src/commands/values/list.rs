@@ -1,6 +1,6 @@
 //! Prints the values of consecutive heaps as they come.
 
-use grundy::{Entry, Result, Tabulation};
+use grundy::{Entry, Outcome, Result, Tabulation};
 
 use super::{Format, Job, json_cell};
 use crate::output::Stream;
@@ -85,9 +85,7 @@ impl<'a> List<'a> {
                 }
                 self.out.write(format!(" {cell:>width$}"))
             }
-            Format::Plain | Format::Summary => {
-                [cell, "\n"].iter().try_for_each(|piece| self.out.write(piece))
-            }
+            _ => [cell, "\n"].iter().try_for_each(|piece| self.out.write(piece)),
         }
     }
 
@@ -106,13 +104,19 @@ impl<'a> List<'a> {
 /// Prints the entries that are known even if the budget ends before the last.
 pub(super) fn print(job: &Job<'_>, tabulation: &mut Tabulation) -> Result<()> {
     let (mut list, mut heap) = (None, job.from.clone());
+    let letters = [Outcome::N, Outcome::P, Outcome::D].map(|outcome| outcome.to_string());
     let listed = tabulation.each(job.from, job.to, &job.budget, |entry| {
         let list = list.get_or_insert_with(|| List::new(job));
         if let (Entry::Numbers(values), Ok(first)) = (&entry, u64::try_from(&heap)) {
             heap += values.len();
             return list.numbers(first, values);
         }
-        list.push(&heap.to_string(), &entry.to_string())?;
+        match (entry, u64::try_from(&heap)) {
+            (Entry::Outcome(outcome), Ok(heap)) => {
+                list.push(itoa::Buffer::new().format(heap), &letters[outcome as usize])?
+            }
+            (entry, _) => list.push(&heap.to_string(), &entry.to_string())?,
+        }
         heap += 1u8;
         Ok(())
     });

@@ -3,6 +3,7 @@
 mod grid;
 mod list;
 mod summary;
+mod tallies;
 mod vertices;
 
 use std::io::IsTerminal;
@@ -65,6 +66,17 @@ enum Format {
     Json,
     /// The largest value, the losing heaps, the mask, the rare heaps and the period
     Summary,
+    /// Each value, a space, and how many heaps have it
+    Frequencies,
+    /// Each rare heap, a space, and its value
+    Rare,
+}
+
+impl Format {
+    /// Whether it says something of all the values, in place of listing them.
+    fn sums_up(self) -> bool {
+        matches!(self, Self::Summary | Self::Frequencies | Self::Rare)
+    }
 }
 
 /// A range of heaps of one game, and how to print them.
@@ -80,7 +92,7 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
-    let game = args.reading.notation().game(&args.game)?;
+    let game = args.reading.notation()?.game(&args.game)?;
     if game.is_graph() {
         if args.plot.is_some() {
             return Err(Error::input("--plot draws games of heaps, not graphs"));
@@ -113,7 +125,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::input("JSON numbers are exact only below 2^53")
             .with_hint("use `--format csv` for larger heaps"));
     }
-    let needs_sequence = job.format == Format::Summary || args.computing.checkpoint.is_some();
+    let needs_sequence = job.format.sums_up() || args.computing.checkpoint.is_some();
     if needs_sequence && (job.subject != Subject::Value || job.game.is_grid()) {
         return Err(Error::input(
             "summaries and checkpoints are for the values of single heaps in normal play",
@@ -145,6 +157,9 @@ pub fn run(args: &Args) -> Result<()> {
             summary::print(&job, sequence, to, args.json)
         }
         (Format::Summary, ..) => Err(Error::input("a summary starts at heap 0; leave out --from")),
+        (Format::Frequencies | Format::Rare, Some(bounds), Some(sequence)) => {
+            tallies::print(&job, sequence, bounds, args.json)
+        }
         (.., Some(_)) => list::print(&job, &mut tabulation),
         (.., None) => grid::print(&job, &mut tabulation),
     };
@@ -157,12 +172,12 @@ impl Args {
         match (self.format, self.json) {
             // A genus is too wide for ten in a row.
             (None, false) if self.genus && std::io::stdout().is_terminal() => Ok(Format::Bfile),
-            (Some(format @ (Format::Json | Format::Summary)), _) | (Some(format), false) => {
+            (Some(format), json) if !json || format == Format::Json || format.sums_up() => {
                 Ok(format)
             }
-            (Some(_), true) => {
-                Err(Error::input("--json goes only with `--format json` or `--format summary`"))
-            }
+            (Some(_), _) => Err(Error::input(
+                "--json goes only with `--format json`, `summary`, `frequencies` or `rare`",
+            )),
             (None, true) => Ok(Format::Json),
             (None, false) => {
                 Ok(if std::io::stdout().is_terminal() { Format::Table } else { Format::Plain })

@@ -21,6 +21,10 @@ pub(super) fn print(game: &Game, args: &Args) -> Result<()> {
     let mut out = Stream::new();
     match format {
         Format::Summary => return summarise(&vertices, args.json),
+        Format::Frequencies | Format::Rare => {
+            return Err(Error::input("this format is for the heaps of a game, not for a graph")
+                .with_hint("`--format summary` counts the vertices of each kind"));
+        }
         Format::Json => {
             let (game, convention) =
                 (serde_json::json!(game.name()), serde_json::json!(convention));

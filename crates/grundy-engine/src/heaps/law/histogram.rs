@@ -46,6 +46,21 @@ impl Histogram {
         }
     }
 
+    /// From a list of values.
+    pub fn of_values(values: &[Nat], budget: &Budget) -> Result<Self> {
+        let (largest, all) =
+            (values.iter().max().cloned().unwrap_or_default(), values.len().into());
+        if largest < Self::COUNTED {
+            let value = |at: &Nat| values[at.at_most(usize::MAX)].clone();
+            return Self::counted(&value, [(&Nat::ZERO, &all), (&all, &all)], Nat::ZERO, budget);
+        }
+        let rays = |value: &Nat| {
+            [(value.clone(), 1), (value + 1, -1)]
+                .map(|(start, weight)| Ray { start, weight: weight.into() })
+        };
+        Ok(Self::Rays { stride: 1, rays: values.iter().flat_map(rays).collect(), largest })
+    }
+
     /// The histogram of `value` on `heaps`, which must be few unless it has a `period`.
     pub(crate) fn of(
         value: &dyn Fn(&Nat) -> Nat,

@@ -164,7 +164,7 @@ impl Machine {
                 })
             }
             // These states are left to the walker.
-            Node::Item(..) => self.spoil(active),
+            Node::Item(..) | Node::List(..) => self.spoil(active),
             Node::Call(function, arguments) => {
                 let first = self.evaluate(&arguments[0], active);
                 if arguments.len() == 1 {

@@ -25,12 +25,12 @@ use smallvec::SmallVec;
 
 use self::lanes::{Active, Lanes, Machine, WIDTH};
 use self::tally::Tally;
-use super::Backend;
+use super::contract::Backend;
 use super::grid::{self, Grid, UNKNOWN};
-use super::walker::{Flow, GO_ON, STOP};
 use crate::analysis::is_straight;
 use crate::form::{Clause, Items, NamedSequence, Qualifier, Target};
 use crate::program::Program;
+use crate::walker::{Flow, GO_ON, STOP};
 
 /// If the grid's rows are shorter than this, a block runs across several.
 const NARROW: usize = 24;
@@ -60,11 +60,21 @@ impl Vector {
 }
 
 impl Backend for Vector {
-    fn sweep(&mut self, program: &Program, grid: &mut Grid, budget: &Budget) -> Result<()> {
-        let (mut meter, row) = (budget.meter(), grid.sides[program.arity() - 1] as usize);
-        while grid.swept < grid.len() && grid.bits < Tally::MAX_VALUE {
+    fn sweep(
+        &mut self,
+        program: &Program,
+        grid: &mut Grid,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (mut meter, row) = (budget.meter(), grid.layout.row());
+        while grid.swept < end && grid.bits < Tally::MAX_VALUE {
             let start = grid.swept;
-            let room = if row < NARROW { grid.len() - start } else { row - start % row };
+            let room = if row < NARROW && grid.layout.is_natural() {
+                end - start
+            } else {
+                (row - start % row).min(end - start)
+            };
             let cells = start..start + room.div_ceil(room.div_ceil(self.width));
             meter.spend(cells.len())?;
             if grid.cells[cells.clone()].iter().any(|&cell| cell >= UNKNOWN) {
@@ -113,13 +123,16 @@ impl Block<'_, '_> {
 
     /// Sets the variables to the states from cell `start` on.
     fn enter(&mut self, start: usize, all: Active) {
-        let (machine, sides) = (&mut *self.machine, &self.grid.sides);
+        let (machine, sides) = (&mut *self.machine, &self.grid.layout.sides);
         (machine.top, machine.spoilt) = (0, [false; WIDTH]);
         machine.variables.clear();
-        let (state, last) = (self.grid.state(start), sides.len() - 1);
-        if state[last] + all.end as i64 <= sides[last] {
-            machine.variables.extend(state[..last].iter().map(|&number| Lanes::Same(number)));
-            return machine.variables.push(Lanes::Line { first: state[last], step: 1 });
+        let (state, last) = (self.grid.layout.state(start), sides.len() - 1);
+        if start % self.grid.layout.row() + all.end <= self.grid.layout.row() {
+            let place = self.grid.layout.axes[last].place;
+            machine.variables.extend(state.iter().map(|&number| Lanes::Same(number)));
+            machine.variables[place] =
+                Lanes::Line { first: state[place], step: self.grid.layout.strides[place] };
+            return;
         }
         let mut rest = Lanes::Line { first: start as i64, step: 1 };
         for &side in sides[1..].iter().rev() {
@@ -153,7 +166,7 @@ impl Block<'_, '_> {
             }
             Some(Qualifier::For(Items::Of(NamedSequence::Primes, argument))) => {
                 let bound = self.machine.evaluate(argument, active);
-                let Ok(sieve) = self.program.primes.up_to(bound.bounds(active).1) else {
+                let Some(sieve) = self.program.primes.up_to(bound.bounds(active).1) else {
                     self.machine.spoil(active);
                     return GO_ON;
                 };
@@ -162,6 +175,9 @@ impl Block<'_, '_> {
                     let prime = primes.next()?;
                     Some((machine.at_least(active, bound, prime)?, Lanes::Same(prime)))
                 })
+            }
+            Some(Qualifier::For(Items::Each(_))) => {
+                unreachable!("rules with lists have another back end")
             }
             Some(Qualifier::For(Items::Of(source, argument))) => {
                 let argument = self.machine.evaluate(argument, active);
@@ -349,10 +365,10 @@ impl Block<'_, '_> {
         mut active: Active,
         indices: &mut Indices,
     ) -> Option<Active> {
-        let (machine, sides) = (&mut *self.machine, &self.grid.sides[..]);
+        let (machine, sides) = (&mut *self.machine, &self.grid.layout.sides[..]);
         // As in the plain walk, a result is evaluated in full before its signs are looked at.
         let mut numbers = SmallVec::<[Lanes; 8]>::new();
-        for Target { state, copies } in targets {
+        for Target { state, copies, .. } in targets {
             for expr in state.iter().chain(copies) {
                 numbers.push(machine.evaluate(expr, active));
             }
@@ -366,15 +382,20 @@ impl Block<'_, '_> {
             let (state, after) = rest.split_at(sides.len());
             let copies = copies.as_ref().map(|_| after[0]);
             rest = &after[usize::from(copies.is_some())..];
-            let mut index = state[0];
+            let mut index = Lanes::Same(self.grid.layout.origin);
             for (place, (&number, &side)) in state.iter().zip(sides).enumerate() {
                 if let Some(outside) = machine.at_least(active, number, side) {
                     machine.spoil(outside);
                 }
-                if place > 0 {
-                    index = machine.binary(Binary::Multiply, index, Lanes::Same(side), active);
-                    index = machine.binary(Binary::Add, index, number, active);
-                }
+                let share = match self.grid.layout.strides[place] {
+                    1 => number,
+                    stride => machine.binary(Binary::Multiply, number, Lanes::Same(stride), active),
+                };
+                index = if matches!(index, Lanes::Same(0)) {
+                    share
+                } else {
+                    machine.binary(Binary::Add, index, share, active)
+                };
             }
             let Some(copies) = copies else {
                 indices.push(index);

@@ -5,6 +5,7 @@ mod values;
 
 use grundy_core::expr::{Formula, Linear};
 use grundy_core::number::Nat;
+use grundy_core::text::Text;
 use grundy_core::{Budget, Result};
 use grundy_engine::found::Found;
 use grundy_engine::heaps::kernel::Instructions;
@@ -28,15 +29,13 @@ pub(super) const ENTRY: GameInfo = GameInfo {
 };
 
 fn build(request: &Request<'_>) -> Result<Game> {
-    let f = Formula::new(request.required("a move function")?, &["n"])?;
-    let shape = match f.expr().linear(0) {
-        Some(Linear { slope, offset, divisor }) if slope >= divisor => {
-            Shape::Steep { dead: ceiling(divisor - offset, &slope).saturating_sub(&Nat::ONE) }
-        }
-        line if f.expr().has_unit_jumps(0) => Shape::UnitJumps(line),
-        _ => Shape::Other,
-    };
-    Ok(Game::new(format!("pilesize:{f}"), PileSize { f, shape }.game()))
+    Ok(PileSize::new(Formula::new(request.required("a move function")?, &["n"])?).named())
+}
+
+/// The game of the move function `text`, if a theorem gives its values.
+pub(super) fn with_theorem(text: &str) -> Option<Game> {
+    let game = PileSize::new(Formula::new(Text::new(text), &["n"]).ok()?);
+    (!matches!(game.shape, Shape::Other) && game.f.at(&[&Nat::ZERO]).is_ok()).then(|| game.named())
 }
 
 struct PileSize {
@@ -55,6 +54,21 @@ enum Shape {
 }
 
 impl PileSize {
+    fn new(f: Formula) -> Self {
+        let shape = match f.expr().linear(0) {
+            Some(Linear { slope, offset, divisor }) if slope >= divisor => {
+                Shape::Steep { dead: ceiling(divisor - offset, &slope).saturating_sub(&Nat::ONE) }
+            }
+            line if f.expr().has_unit_jumps(0) => Shape::UnitJumps(line),
+            _ => Shape::Other,
+        };
+        Self { f, shape }
+    }
+
+    fn named(self) -> Game {
+        Game::new(format!("pilesize:{}", self.f), self.game())
+    }
+
     fn jumps<'a>(&'a self, budget: &'a Budget) -> Option<Jumps<'a>> {
         let Shape::UnitJumps(line) = &self.shape else { return None };
         Some(Jumps { f: &self.f, line: line.as_ref(), budget })

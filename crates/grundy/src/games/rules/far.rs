@@ -11,6 +11,7 @@ use grundy_engine::heaps::law::{Histogram, Law, LawKind};
 use grundy_engine::heaps::period::Period;
 use grundy_engine::heaps::table::Table;
 use grundy_laws::{Finding, Left, Status};
+use grundy_rules::state;
 use num_bigint::BigUint;
 
 use super::words::RulePart;
@@ -36,9 +37,9 @@ pub(super) fn option(left: Option<&Left>, state: &[BigUint], copies: i64) -> Res
         let copies = copies
             .try_into()
             .map_err(|_| Error::out_of_reach("a move leaves 2^63 or more copies of a state"))?;
-        RulePart::push_numbers(&mut parts, next, copies);
+        RulePart::push(&mut parts, &state::of(next), copies);
     }
-    RulePart::push_numbers(&mut parts, state, copies - 1);
+    RulePart::push(&mut parts, &state::of(state), copies - 1);
     parts.sort_unstable();
     Ok(parts)
 }

@@ -5,6 +5,7 @@
 mod far;
 mod outcome;
 mod reach;
+mod slices;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -15,17 +16,18 @@ use std::sync::{Arc, OnceLock};
 use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::text::{Text, listing};
-use grundy_core::{Budget, Convention, Error, Result};
+use grundy_core::{Budget, Convention, Error, Outcome, Result};
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::retrograde::Headway;
 use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_laws::Finding;
 use grundy_rules::analysis::Known;
-use grundy_rules::backend::{BackendKind, Event, GO_ON};
-use grundy_rules::{LoopForm, Program, Tables};
+use grundy_rules::backend::BackendKind;
+use grundy_rules::{Event, GO_ON, LoopForm, Parts, Program, Setting, Tables, state};
 use hashbrown::HashSet;
 use reach::{Reach, Want};
+pub(crate) use slices::PlainHeaps;
 use words::RulePart;
 
 use super::all_but::AllBut;
@@ -46,9 +48,9 @@ pub(crate) const ENTRY: GameInfo = GameInfo {
     rules: "Write the state, an arrow, and the moves, separated by `;`. A move is a result followed by \
             any number of `for NAME in SEQUENCE` and `if CONDITION`. A result is a state, a list of \
             states that are then played side by side, or `win`; with a negative number in it, it is \
-            not a move. A sequence is `a..b`, a list, `divisors(n)`, `prime_factors(n)`, `primes(n)`, \
-            `digits(n)` or `bits(n)`. Expressions are those of Python. A part is `17`, or `5,7` for a \
-            state such as `(a,b)`.",
+            not a move. A sequence is `a..b` or any list, such as `[1,3]`, `divisors(n)` or `partitions(n)`. \
+            Expressions are those of Python, with lists and comprehensions. A part is `17`, or `5,7` for \
+            a state such as `(a,b)` or `(*h)`.",
     example: "'n -> n-d for d in divisors(n) if d < n' 100",
     credit: "Sprague and Grundy; games with cycles by Smith",
     build: |request| Err(request.advise(request.word.error("the rules themselves are missing"))),
@@ -71,24 +73,34 @@ fn is_file(word: &str) -> bool {
 pub(crate) fn build(
     word: Text<'_>,
     files: &Files,
-    settings: &[(String, i64)],
+    settings: &[(String, Setting)],
 ) -> Result<(Game, Vec<String>)> {
     let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
     let text = file.as_ref().map_or(Text::new(word.as_str()), |file| file.text());
-    let program = Arc::new(Program::new(Arc::new(LoopForm::read(text)?), settings)?);
+    let program = Program::new(Arc::new(LoopForm::read(text)?), settings)?;
     let parameters: Vec<String> = program.form().parameter_names().map(str::to_owned).collect();
-    let line: Arc<str> = program.line().into();
     // A file's name would not say which settings apply.
     let is_set = settings.iter().any(|(name, _)| parameters.contains(name));
-    let name = if file.is_some() && !is_set { word.as_str().into() } else { line.clone() };
-    let game = match program.recognise() {
-        Some(Known::Subtraction(amounts)) => Game::new(name, Subtract::new(amounts).game()),
-        Some(Known::AllBut(exceptions)) => Game::new(name, AllBut::new(exceptions).game()),
-        Some(Known::Code(code)) => Game::new(name, TakeAndBreak::new(code).game()),
-        Some(Known::Grundy) => Game::new(name, Grundy.game()),
-        None => Game::new(name, Custom(program.clone(), OnceLock::new()).game()),
+    let (game, _) = game_of(program);
+    Ok((
+        if file.is_some() && !is_set { Game { name: word.as_str().into(), ..game } } else { game },
+        parameters,
+    ))
+}
+
+/// The game of `program`, and whether it is a built-in one.
+fn game_of(program: Program) -> (Game, bool) {
+    let (line, known, program): (Arc<str>, _, _) =
+        (program.line().into(), program.recognise(), Arc::new(program));
+    let is_built_in = known.is_some();
+    let game = match known {
+        Some(Known::Subtraction(amounts)) => Game::new(line, Subtract::new(amounts).game()),
+        Some(Known::AllBut(exceptions)) => Game::new(line, AllBut::new(exceptions).game()),
+        Some(Known::Code(code)) => Game::new(line, TakeAndBreak::new(code).game()),
+        Some(Known::Grundy) => Game::new(line, Grundy.game()),
+        None => Game::new(line, Custom(program.clone(), OnceLock::new()).game()),
     };
-    Ok((Game { identity: line, origin: Origin::Rules, program: Some(program), ..game }, parameters))
+    (Game { origin: Origin::Rules, program: Some(program), ..game }, is_built_in)
 }
 
 /// The rules, and their moves as automata, once a state has been too large to walk.
@@ -96,12 +108,14 @@ struct Custom(Arc<Program>, OnceLock<grundy_laws::Options>);
 
 impl Custom {
     fn game(self) -> Builder<Self> {
-        let (arity, can_win) = (self.0.arity(), self.0.can_win());
+        let (is_heap, can_win) = (self.0.is_heap(), self.0.can_win());
+        let width = (!is_heap && !self.0.has_rest()).then_some(self.0.arity());
         let facts = Facts {
-            width: (arity > 1).then_some(arity),
-            grid: arity == 2,
-            keeps_commas: arity > 1,
-            heaps_add: arity == 1,
+            width,
+            grid: width == Some(2),
+            keeps_commas: !is_heap,
+            heaps_add: is_heap,
+            row_is_state: self.0.has_rest(),
             ..Facts::default()
         };
         Builder::new(self, facts)
@@ -111,7 +125,7 @@ impl Custom {
             .numbers()
             .looks()
             .legality()
-            .when(arity == 1, Builder::single_heaps)
+            .when(is_heap, Builder::single_heaps)
             .when(can_win, |game| game.won(RulePart::Won))
     }
 
@@ -130,7 +144,7 @@ impl Custom {
         let (guess, budget) = (cx.guess, cx.budget);
         match part {
             RulePart::Won => Ok(None),
-            _ => cx.reach(&self.0).law(part.small(), want, guess, budget),
+            _ => cx.reach(&self.0).law(part.state(), want, guess, budget),
         }
     }
 
@@ -143,12 +157,12 @@ impl Custom {
     }
 
     /// Gives `keep` each distinct option of `part` that `test` accepts. The test sees the move
-    /// within one copy: its parts as [`Event::Move`] has them, or `None` for `win`.
+    /// within one copy: its parts, or `None` for `win`.
     fn options(
         &self,
         part: &RulePart,
         budget: &Budget,
-        mut test: impl FnMut(Option<&[i64]>) -> Result<bool>,
+        mut test: impl FnMut(Option<Parts<'_>>) -> Result<bool>,
         mut keep: impl FnMut(Vec<RulePart>) -> Result<()>,
     ) -> Result<()> {
         let RulePart::Live(state, copies) = part else { return Ok(()) };
@@ -164,9 +178,9 @@ impl Custom {
                 return GO_ON;
             }
             let mut option = Vec::from_iter(left.is_none().then_some(RulePart::Won));
-            for part in left.unwrap_or_default().chunks(state.len() + 1) {
-                RulePart::push(&mut option, &part[..state.len()], part[state.len()]);
-            }
+            left.into_iter()
+                .flatten()
+                .for_each(|(next, copies)| RulePart::push(&mut option, next, copies));
             RulePart::push(&mut option, state, copies - 1);
             option.sort_unstable();
             if listed.insert(option.clone()) {
@@ -193,8 +207,11 @@ impl Ruleset for Custom {
 
     fn moves(&self, part: &RulePart, moves: &mut Moves<RulePart>) -> Result<()> {
         let budget = moves.budget().clone();
-        if let RulePart::Large(state, copies) = part {
-            let options = self.far_options(&budget)?;
+        if let RulePart::Live(state, copies) = part
+            && !state::is_small(state)
+            && let Ok(options) = self.far_options(&budget)
+        {
+            let state = &state::numbers(state);
             if options.wins_at_once(state) {
                 moves.push_sum(far::option(None, state, *copies)?)?;
             }
@@ -218,9 +235,6 @@ impl Ruleset for Custom {
     fn heap_bytes(&self, part: &RulePart) -> usize {
         match part {
             RulePart::Live(state, _) if state.spilled() => 8 * state.len(),
-            RulePart::Large(state, _) => {
-                state.iter().map(|number| 32 + number.bits() as usize / 8).sum()
-            }
             _ => 0,
         }
     }
@@ -232,7 +246,11 @@ impl Definition<RulePart> for Custom {
     }
 
     fn write(&self, parts: &[RulePart]) -> Vec<String> {
-        words::write(parts)
+        words::write(&self.0, parts)
+    }
+
+    fn copies(&self, part: &RulePart) -> u64 {
+        if let RulePart::Live(_, copies) = part { *copies as u64 } else { 1 }
     }
 
     fn describe(&self, parts: &[RulePart], step: &Step<RulePart>) -> Description {
@@ -244,13 +262,15 @@ impl Definition<RulePart> for Custom {
             };
             return Description::new(format!("win at once{place}"));
         }
-        let heap = |part: &RulePart| self.numbers(part).filter(|numbers| numbers.len() == 1)?.pop();
+        let heap = |part: &RulePart| {
+            self.numbers(part).filter(|numbers| numbers.len() == 1 && self.0.is_heap())?.pop()
+        };
         if let (Some(from), [to]) = (heap(&parts[step.index]), &step.to[..])
             && let Some(to) = heap(to).filter(|to| *to < from)
         {
             return Description::take(step.index, &(&from - &to));
         }
-        let to = listing(&words::write(&step.to), " ");
+        let to = listing(&self.write(&step.to), " ");
         Description::new(match parts.len() {
             1 => format!("move to {to}"),
             _ if step.to.is_empty() => format!("remove part {}", step.index + 1),
@@ -273,12 +293,13 @@ impl Cycles<RulePart> for Custom {
         let is_plain = convention == Convention::Normal || self.0.splits();
         let law =
             self.law(part, if is_plain { Want::Value } else { Want::Outcome(convention) }, cx)?;
-        let (None, Some(state)) = (law, part.small()) else { return Ok(false) };
+        let (None, Some(state)) = (law, part.state()) else { return Ok(false) };
         self.tables(cx.cache).circles(state, convention, cx.budget)
     }
 
     fn headway(&self, part: &RulePart, to: &[RulePart], cx: &mut Context<'_>) -> Result<Headway> {
         let RulePart::Live(state, _) = part else { return Ok(Headway::default()) };
+        self.tables(cx.cache).value(state, cx.budget)?;
         let next = if let [RulePart::Live(next, _)] = to { Some(&next[..]) } else { None };
         self.tables(cx.cache).headway(state, next, cx.budget)
     }
@@ -286,7 +307,7 @@ impl Cycles<RulePart> for Custom {
 
 impl SingleHeaps for Custom {
     fn table(&self, instructions: Instructions) -> Table {
-        Table::new(Tables::new(&self.0, BackendKind::Vector(instructions)))
+        Table::new(Tables::new(&self.0, BackendKind::Tiered(instructions)))
     }
 
     fn far_table(&self, to: &Nat, cx: &mut Context<'_>) -> Result<Option<Table>> {
@@ -309,26 +330,37 @@ impl SingleHeaps for Custom {
     fn quick_sum(&self, heaps: &[u64], cache: &Cache) -> Option<NimSum> {
         let tables = &cache.peek::<Reach>()?.tables;
         let value = |&heap: &u64| tables.known(&[heap.try_into().ok()?]).map(u64::from);
-        NimSum::of(heaps.iter().map(value))
+        let is_won = |heap: u64| {
+            Some(
+                tables.known_outcome(&[heap.try_into().ok()?], Convention::Normal)?.0 == Outcome::N,
+            )
+        };
+        match heaps {
+            &[heap] => NimSum::of(std::iter::once(is_won(heap).map(u64::from))),
+            _ => NimSum::of(heaps.iter().map(value)),
+        }
     }
 }
 
 impl Numbers<RulePart> for Custom {
     fn with_numbers(&self, numbers: &[Nat]) -> Option<Vec<RulePart>> {
         let state = |numbers: &[Nat]| {
-            let words: Option<_> =
-                numbers.iter().map(|number| i64::try_from(number.to_u64()?).ok()).collect();
-            let large = || RulePart::Large(numbers.iter().map(Into::into).collect(), 1);
-            let fits = numbers.len() == self.0.arity()
-                && numbers.iter().all(|number| number.bits() <= words::MAX_BITS);
-            fits.then(|| words.map_or_else(large, |state| RulePart::Live(state, 1)))
+            Some(RulePart::Live(
+                words::state_of(numbers).filter(|_| self.0.fits(numbers.len()))?,
+                1,
+            ))
         };
-        numbers.chunks(self.0.arity()).map(state).collect()
+        if self.0.has_rest() {
+            state(numbers).map(|part| vec![part])
+        } else {
+            numbers.chunks(self.0.arity()).map(state).collect()
+        }
     }
 
     fn numbers(&self, part: &RulePart) -> Option<Vec<Nat>> {
         const MAX_COPIES: i64 = 1000;
-        let (state, copies) = part.numbers().filter(|it| it.1 <= MAX_COPIES)?;
+        let (state, copies) =
+            part.numbers().filter(|it| it.1 <= if self.0.has_rest() { 1 } else { MAX_COPIES })?;
         Some((0..copies).flat_map(|_| &state).cloned().map(Nat::from).collect())
     }
 }
@@ -336,7 +368,7 @@ impl Numbers<RulePart> for Custom {
 impl Looks<RulePart> for Custom {
     fn look(&self, part: &RulePart) -> Option<Look> {
         let (mut state, 1) = part.numbers()? else { return None };
-        (state.len() == 1).then(|| Look::heap(&state.swap_remove(0).into()))
+        self.0.is_heap().then(|| Look::heap(&state.swap_remove(0).into()))
     }
 }
 

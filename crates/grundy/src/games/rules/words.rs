@@ -1,9 +1,9 @@
 //! The words of a position: `17`, `5,7`, `5x100` for copies, `none` and `won`.
 
 use grundy_core::number::Nat;
-use grundy_core::text::Text;
+use grundy_core::text::{Text, abridge};
 use grundy_core::{Result, parse};
-use grundy_rules::{Program, State, spell};
+use grundy_rules::{Program, State, spell, state};
 use num_bigint::BigUint;
 use smallvec::SmallVec;
 
@@ -11,8 +11,6 @@ use smallvec::SmallVec;
 const NONE: &str = "none";
 /// The word for what a `win` leaves.
 const WON: &str = "won";
-/// The most bits in a number, which is a little over 10,000 digits. A law keeps a node for each digit.
-pub(super) const MAX_BITS: u64 = 33_300;
 /// More copies than this are kept as one part.
 const WRITTEN_OUT: i64 = 16;
 
@@ -20,39 +18,22 @@ const WRITTEN_OUT: i64 = 16;
 pub(super) enum RulePart {
     /// A state and how many copies of it there are, which is at least 1.
     Live(State, i64),
-    /// The same, where some number is 2^63 or more. Only a law answers for it.
-    Large(Box<[BigUint]>, i64),
     /// The last move was a `win`, so the whole game is over.
     Won,
 }
 
 impl RulePart {
-    /// One part, of one or more copies.
-    pub(super) fn of(numbers: &[BigUint], copies: i64) -> Self {
-        let words: Option<State> = numbers.iter().map(|number| number.try_into().ok()).collect();
-        words.map_or_else(|| Self::Large(numbers.into(), copies), |state| Self::Live(state, copies))
-    }
-
-    /// The state, if it fits in machine words.
-    pub(super) fn small(&self) -> Option<&[i64]> {
+    pub(super) fn state(&self) -> Option<&[i64]> {
         if let Self::Live(state, _) = self { Some(state) } else { None }
     }
 
     /// The numbers of the state, and its copies.
     pub(super) fn numbers(&self) -> Option<(Vec<BigUint>, i64)> {
-        match self {
-            Self::Live(state, copies) => {
-                Some((state.iter().map(|number| number.unsigned_abs().into()).collect(), *copies))
-            }
-            Self::Large(state, copies) => Some((state.to_vec(), *copies)),
-            Self::Won => None,
+        if let Self::Live(state, copies) = self {
+            Some((state::numbers(state), *copies))
+        } else {
+            None
         }
-    }
-
-    /// As [`RulePart::push`], for numbers of any size.
-    pub(super) fn push_numbers(parts: &mut Vec<Self>, state: &[BigUint], copies: i64) {
-        let (count, each) = if copies > WRITTEN_OUT { (1, copies) } else { (copies, 1) };
-        parts.extend((0..count).map(|_| Self::of(state, each)));
     }
 
     /// Appends `copies` copies of `state`.
@@ -62,28 +43,106 @@ impl RulePart {
     }
 }
 
-pub(super) fn write(parts: &[RulePart]) -> Vec<String> {
+/// The state of these numbers, unless one is too large.
+pub(super) fn state_of(numbers: &[Nat]) -> Option<State> {
+    let words: Option<State> =
+        numbers.iter().map(|number| number.to_u64()?.try_into().ok()).collect();
+    let fits = || numbers.iter().all(|number| number.bits() <= state::MAX_BITS);
+    words.or_else(|| fits().then(|| state::of(&numbers.iter().map(Into::into).collect::<Vec<_>>())))
+}
+
+pub(super) fn write(program: &Program, parts: &[RulePart]) -> Vec<String> {
     let word = |part: &RulePart| match part {
-        RulePart::Live(state, 1) => spell(state),
+        RulePart::Live(state, 1) => match spell(state) {
+            word if program.has_rest() && parts.len() > 1 && is_bare(&word) => word + ",",
+            word => word,
+        },
         RulePart::Live(state, copies) => format!("{}x{copies}", spell(state)),
-        RulePart::Large(state, copies) => {
-            let numbers: Vec<String> = state.iter().map(BigUint::to_string).collect();
-            numbers.join(",") + &if *copies == 1 { String::new() } else { format!("x{copies}") }
-        }
         RulePart::Won => WON.to_owned(),
     };
     if parts.is_empty() { vec![NONE.to_owned()] } else { parts.iter().map(word).collect() }
+}
+
+/// Whether `word` is one number, with nothing to show that it is a whole state.
+fn is_bare(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit()) && !word.contains([',', 'x'])
+}
+
+/// Reads the words of a position of states of any length. Each word is one part.
+fn read_any_length(program: &Program, words: &[Text<'_>]) -> Result<Vec<RulePart>> {
+    if let [first, .., last] = words
+        && words.iter().all(|word| is_bare(word))
+    {
+        let [a, b] = [first, last].map(|word| abridge(word));
+        let error = first.through(*last).error("these numbers could be one state, or a state each");
+        return Err(error.with_hint(format!(
+            "write one state with commas, as in `{a},{b}`, and several as `{a}, {b},`"
+        )));
+    }
+    if let Some(pair) = words.windows(2).find(|pair| {
+        pair[0].ends_with(',') && is_bare(&pair[1])
+            || pair[0].starts_with(['(', '[']) && pair[0].ends_with(',')
+    }) {
+        return Err(pair[0]
+            .through(pair[1])
+            .error("a state is one word")
+            .with_hint("leave out the spaces after its commas"));
+    }
+    let mut parts = Vec::new();
+    for &word in words.iter().filter(|word| !word.eq_ignore_ascii_case(NONE)) {
+        if program.can_win() && word.eq_ignore_ascii_case(WON) {
+            parts.push(RulePart::Won);
+            continue;
+        }
+        let (numbers, copies) = word
+            .split_once("x")
+            .filter(|_| program.repeats())
+            .map_or((word, None), |(a, b)| (a, Some(b)));
+        let pieces = pieces(numbers, 2).filter(|piece| piece.as_str() != "()");
+        let numbers: Vec<Nat> = pieces.map(number).collect::<Result<_>>()?;
+        if !program.fits(numbers.len()) {
+            let least = program.arity() - 1;
+            return Err(word.error(format!(
+                "a state has at least {least} numbers, but this one has {}",
+                numbers.len()
+            )));
+        }
+        RulePart::push(
+            &mut parts,
+            &state_of(&numbers).unwrap_or_default(),
+            copies.map_or(Ok(1), count)?,
+        );
+    }
+    Ok(parts)
+}
+
+fn number(word: Text<'_>) -> Result<Nat> {
+    let too_large = || {
+        word.error(format!(
+            "{} is too large: the numbers of rules have at most 10,000 digits",
+            word.quoted()
+        ))
+    };
+    Some(parse::natural(word)?)
+        .filter(|number| number.bits() <= state::MAX_BITS)
+        .ok_or_else(too_large)
 }
 
 /// The numbers of a state may also be separate words, as a judge's input has them.
 pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Result<Vec<RulePart>> {
     let arity = program.arity();
     let advice = match arity {
+        _ if program.has_rest() => {
+            "give each part as its numbers with commas, such as `3,4,5`".to_owned()
+        }
         1 => "give a number for each part, such as `17` or `3 4 5`".to_owned(),
         _ => format!("give each part as `{}`, with numbers", program.names().join(",")),
     };
     if words.is_empty() {
         return Err(end.error("the position is missing").with_hint(advice));
+    }
+    if program.has_rest() {
+        return read_any_length(program, words);
     }
     let (mut parts, mut state) = (Vec::new(), SmallVec::<[Nat; 4]>::new());
     for &word in words {
@@ -98,14 +157,7 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
         let (numbers, copies) = repeated.map_or((word, None), |(a, b)| (a, Some(b)));
         let had = state.len();
         for piece in pieces(numbers, arity) {
-            let number = parse::natural(piece)?;
-            if number.bits() > MAX_BITS {
-                return Err(piece.error(format!(
-                    "{} is too large: the numbers of rules have at most 10,000 digits",
-                    piece.quoted()
-                )));
-            }
-            state.push(number);
+            state.push(number(piece)?);
         }
         // A word of several numbers, or with copies, must end a state.
         let must_end = state.len() > had + 1 && !word.ends_with(',') || copies.is_some();
@@ -115,18 +167,7 @@ pub(super) fn read(program: &Program, words: &[Text<'_>], end: Text<'_>) -> Resu
         }
         if state.len() == arity {
             let copies = copies.map_or(Ok(1), count)?;
-            match state
-                .iter()
-                .map(|number| number.to_u64()?.try_into().ok())
-                .collect::<Option<State>>()
-            {
-                Some(words) => RulePart::push(&mut parts, &words, copies),
-                None => RulePart::push_numbers(
-                    &mut parts,
-                    &state.iter().map(Into::into).collect::<Vec<_>>(),
-                    copies,
-                ),
-            }
+            RulePart::push(&mut parts, &state_of(&state).unwrap_or_default(), copies);
             state.clear();
         }
     }

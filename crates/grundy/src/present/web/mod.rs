@@ -25,7 +25,7 @@ const MAX_VALUES: u64 = 100_000;
 /// The names that [`respond`] answers to. `plot` needs the feature `plots`.
 pub const ROUTES: &[&str] = &[
     "games", "solve", "values", "period", "plot", "board", "move", "reply", "drill", "mark",
-    "formula", "losing",
+    "formula", "losing", "moves",
 ];
 
 /// Answers one request of the web API: `route` is the name after `/api/`, and `request` and the
@@ -53,6 +53,7 @@ pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
         "mark" => mark,
         "formula" => laws::formula,
         "losing" => laws::losing,
+        "moves" => moves,
         _ => return Err(Error::input(format!("there is no route called `{}`", abridge(route)))),
     };
     handler(&Request::read(request)?, budget)
@@ -76,6 +77,12 @@ fn solve(request: &Request, budget: &Budget) -> Result<String> {
         &options,
         budget,
     )?))
+}
+
+fn moves(request: &Request, budget: &Budget) -> Result<String> {
+    let limit = request.number("moves", &request.moves, MAX_MOVES)?.unwrap_or(MAX_MOVES);
+    let limit = if request.count { 0 } else { limit as usize };
+    Ok(to_json(&Solver::new().moves(&request.position()?, request.convention(), limit, budget)?))
 }
 
 fn values(request: &Request, budget: &Budget) -> Result<String> {

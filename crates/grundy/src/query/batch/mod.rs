@@ -1,6 +1,7 @@
 //! Many positions of one game, read from a judge's file.
 
 mod case;
+mod rows;
 mod words;
 
 use std::io::Read;
@@ -10,6 +11,7 @@ use case::Case;
 use grundy_core::number::Nat;
 use grundy_core::text::Text;
 use grundy_core::{Budget, Convention, Error, Outcome, Result, parse};
+pub use rows::calc_each;
 use words::{Token, Words};
 
 use crate::game::{Game, Position};
@@ -174,9 +176,13 @@ impl<'a> Batch<'a> {
         let text = Text::new(&text);
         let words: Vec<_> = text.pieces(|c| c == ' ').collect();
         // A counted case may have no heaps, which is the same as one empty heap.
-        let empty = words.is_empty().then(|| self.game.with_numbers(&[Nat::ZERO])).flatten();
+        let numbers = match self.game.facts().row_is_state {
+            true => words.iter().map(|&word| parse::natural(word).ok()).collect::<Option<Vec<_>>>(),
+            false => words.is_empty().then(|| vec![Nat::ZERO]),
+        };
+        let plain = numbers.and_then(|numbers| self.game.with_numbers(&numbers));
         let read = || self.game.can.definition.read(&words, text.end());
-        let parts = empty.map_or_else(read, Ok).map_err(|error| {
+        let parts = plain.map_or_else(read, Ok).map_err(|error| {
             let error = self.case.locate(error, &self.words);
             match (self.layout, self.done, self.total) {
                 (Layout::Lines, 1, Some(_)) => error

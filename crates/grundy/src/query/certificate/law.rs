@@ -60,7 +60,7 @@ impl Certificate {
             next: row.next.iter().map(|(it, &next)| (word(it), next)).collect(),
         };
         Self::new(Claim::Law(LawClaim {
-            game: question.program.line(),
+            game: question.program.line().to_owned(),
             convention: question.convention,
             subject: if question.subject == Subject::Losing {
                 About::Losing

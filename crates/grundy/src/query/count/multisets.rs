@@ -12,7 +12,7 @@ use super::ring::{Fraction, Ring};
 
 pub(super) struct Multisets<'a> {
     ring: &'a Ring,
-    heaps: &'a Nat,
+    heaps: Nat,
     meter: Meter<'a>,
     /// The last p, and C(p - 1 + j, j) for j = K / 2. The next p is mostly a little larger.
     last: (Nat, Fraction),
@@ -22,14 +22,14 @@ impl<'a> Multisets<'a> {
     /// The most heaps or, if they are fewer, sizes.
     pub(super) const MAX_STEPS: u64 = 100_000_000;
 
-    pub(super) fn new(ring: &'a Ring, heaps: &'a Nat, budget: &'a Budget) -> Self {
+    pub(super) fn new(ring: &'a Ring, heaps: Nat, budget: &'a Budget) -> Self {
         Self { ring, heaps, meter: budget.meter(), last: (Nat::ONE, Fraction::ONE) }
     }
 
     /// The signed count when the even ones among `sizes` sizes outnumber the odd by `excess`.
     pub(super) fn signed(&mut self, sizes: &Nat, excess: &Nat) -> Result<Nat> {
-        let (even, mut j) = (&(sizes + excess) >> 1, self.heaps >> 1);
-        let mut i = self.heaps & 1;
+        let (even, mut j) = (&(sizes + excess) >> 1, &self.heaps >> 1);
+        let mut i = &self.heaps & 1;
         if even.is_zero() || i > *excess {
             return Ok(u64::from(self.heaps.is_zero()).into());
         }

@@ -49,6 +49,29 @@ impl Ring {
         }
     }
 
+    /// A number with the same residue, which may be negative.
+    pub(super) fn reduce(&self, number: BigInt) -> BigInt {
+        match &self.modulus {
+            Some(modulus) => match modulus.to_u64() {
+                Some(word) => number % word,
+                None => number % BigInt::from(BigUint::from(modulus)),
+            },
+            None => number,
+        }
+    }
+
+    /// The ring in which a multiple of `whole` can still be divided by it.
+    pub(super) fn with_room_for(&self, whole: &Fraction) -> Self {
+        Self::new(self.modulus.as_ref().map(|modulus| modulus * &whole.shared))
+    }
+
+    /// To divide by `whole`, which has no denominator: what to divide by exactly, and what to multiply by then.
+    pub(super) fn reciprocal(&self, whole: &Fraction) -> (Nat, Nat) {
+        let inverse =
+            |modulus: &Nat| whole.numerator.big().modinv(&modulus.big()).unwrap_or_default().into();
+        (whole.shared.clone(), self.modulus.as_ref().map_or(Nat::ONE, inverse))
+    }
+
     fn product(&self, a: &Nat, b: &Nat) -> Nat {
         let Some(modulus) = &self.modulus else { return a * b };
         match [a, b, modulus].map(Nat::to_u64) {

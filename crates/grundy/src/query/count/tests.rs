@@ -149,3 +149,45 @@ fn what_cannot_be_counted_is_refused_at_once() {
         assert!(error.kind() == kind && error.message().contains(words), "{error}");
     }
 }
+
+#[test]
+fn lists_of_sizes_ranges_of_heaps_and_distinct_heaps_agree_with_enumeration() {
+    let (mut rng, budget, mut solver) =
+        (fastrand::Rng::with_seed(6), Budget::unlimited(), Solver::new());
+    for round in 0..160 {
+        let name = ["nim", "kayles", "subtract:1,3,4", "n -> n/2 if n > 0; n-3"][round % 4];
+        let (game, convention): (Game, _) =
+            (name.parse().unwrap(), CONVENTIONS[usize::from(round % 8 == 0)]);
+        let (fewest, unordered, distinct, from) =
+            (rng.u32(..3), rng.bool(), rng.bool(), rng.u64(..4));
+        let (most, mut sizes) = (fewest + rng.u32(..3), Vec::from_iter(from..=from + rng.u64(..5)));
+        let options = if rng.bool() {
+            sizes.iter_mut().for_each(|size| *size = *size * *size + 1);
+            CountOptions::of_sizes(fewest, sizes.clone())
+        } else {
+            CountOptions::new(fewest, from..=sizes[sizes.len() - 1])
+        };
+        let mut plain = [0u64; 2];
+        for (heaps, code) in (fewest..=most)
+            .flat_map(|heaps| (0..sizes.len().pow(heaps)).map(move |code| (heaps, code)))
+        {
+            let row: Vec<u64> =
+                (0..heaps).map(|at| sizes[code / sizes.len().pow(at) % sizes.len()]).collect();
+            let is_repeated = (1..row.len()).any(|at| row[..at].contains(&row[at]));
+            if (row.is_sorted() || !unordered) && !(distinct && is_repeated) {
+                let position = game.position(row.iter().chain(&[0]).map(u64::to_string)).unwrap();
+                plain[usize::from(
+                    solver.outcome(&position, convention, &budget).unwrap() == Outcome::P,
+                )] += 1;
+            }
+        }
+        let options =
+            options.up_to(most).unordered(unordered).distinct(distinct).convention(convention);
+        assert_eq!(counted(name, &options), plain.map(BigUint::from), "{name} {options:?}");
+        assert_eq!(
+            counted(name, &options.clone().modulus(6u8)),
+            plain.map(|it| BigUint::from(it % 6)),
+            "{name} {options:?}"
+        );
+    }
+}

@@ -1,7 +1,9 @@
 //! The statistics that researchers quote for a sequence.
 
+use grundy_core::budget::Lease;
 use grundy_core::{Budget, Error, Result};
 use grundy_engine::heaps::kernel::sparse_space;
+use grundy_engine::heaps::law::Histogram;
 use grundy_engine::heaps::period;
 use grundy_engine::heaps::store::{Store, widen, with_cells};
 use serde::Serialize;
@@ -99,6 +101,47 @@ impl Sequence {
             periodicity,
             instructions: self.table.kernel().map(|(_, name)| name),
         })
+    }
+
+    /// Each value that the heaps from `from` to `to` have, in rising order, and how many have it.
+    pub fn frequencies(&mut self, from: u64, to: u64, budget: &Budget) -> Result<Vec<(u64, u64)>> {
+        if from > to {
+            return Ok(Vec::new());
+        }
+        self.extend_to(to, budget)?;
+        let Histogram::Counts { counts, laps, .. } =
+            self.table.histogram(&from.into()..=&to.into(), budget)?
+        else {
+            return Err(Error::out_of_reach("these heaps have too many different values to list"));
+        };
+        let laps = laps.to_u64().unwrap_or_default();
+        Ok((0..)
+            .zip(counts)
+            .map(|(value, [once, each])| (value, once as u64 + laps * each as u64))
+            .filter(|row| row.1 > 0)
+            .collect())
+    }
+
+    /// The heaps from `from` to `to` that are rare under the mask of the [`Summary`] up to `to`, each with its value.
+    pub fn rare(&mut self, from: u64, to: u64, budget: &Budget) -> Result<Vec<(u64, u64)>> {
+        self.extend_to(to, budget)?;
+        let Some((takes, _)) = self.table.kernel().filter(|(takes, _)| !takes.split.is_empty())
+        else {
+            return Err(Error::input(format!(
+                "`{}` has no rare heaps: those are for octal games that split a heap in two",
+                self.game
+            )));
+        };
+        let copy = (self.table.computed().len() as u64 != to + 1)
+            .then(|| self.copy(to, budget))
+            .transpose()?;
+        let values = copy.as_ref().unwrap_or(self.table.computed());
+        let space = sparse_space(values, takes);
+        let _lease = Lease::new(budget, 32 * space.rare as usize)?;
+        Ok((from..=to)
+            .map(|heap| (heap, values.get(heap as usize).into()))
+            .filter(|&(heap, value)| space.is_rare(heap, value))
+            .collect())
     }
 
     /// The values up to `to` written out, where a period or a formula stands in for them.

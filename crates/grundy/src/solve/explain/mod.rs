@@ -33,6 +33,12 @@ pub(super) fn explain(
             quotient::explain(knowledge, position, budget, out);
             genus::explain(knowledge, position, convention, budget, out);
         }
+        Grounds::PlainHeaps => {
+            out.say(
+                "Here, or after any one move, each part plays just as a heap of a built-in game does. The misère theory \
+                 of that game settles every sum of its heaps, and so this position.",
+            );
+        }
         Grounds::Search => {
             // A partisan game shows whose turn it is, which its words alone do not.
             if position.game().facts().partisan {

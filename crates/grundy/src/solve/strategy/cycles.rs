@@ -84,7 +84,7 @@ fn advancing_moves(
         lease.resize(budget, held)?;
         if !circles {
             least = if found.moves.is_empty() { least } else { least.min(0) };
-            replies.insert((term, part), Replies::Ending(found));
+            replies.insert((term, part), Replies::Ending(found.repeated(game.copies(part))));
             continue;
         }
         let mut measured = Vec::new();
@@ -140,13 +140,16 @@ fn by_product(position: &Position, query: Query, budget: &Budget) -> Result<Solu
                 budget.check()?;
                 let keys: Vec<_> = to.iter().map(|part| (key.0, part.clone())).collect();
                 let step = |distance| (distance, (term, Step { index, to: to.to_vec() }));
-                timed.extend(product.after(key, &keys).map(step));
+                let copies = game.copies(part);
+                timed.extend(product.after(key, &keys).map(step).map(|step| (step, copies)));
             }
         }
     }
-    timed.sort_by_key(|&(distance, _)| distance);
+    timed.sort_by_key(|&((distance, _), _)| distance);
     let mut winning = Found::new(query.moves);
-    winning.add_many(Some(timed.len().into()), timed.into_iter().map(|(_, step)| step));
+    for ((_, step), copies) in timed {
+        winning.add_many(Some(copies.into()), (0..copies).map(|_| step.clone()));
+    }
     let grounds = Grounds::Retrograde { positions: product.len(), distance: product.distance() };
     let methods = Method::Retrograde.into();
     Ok(Solution { outcome, value: None, winning, methods, grounds })

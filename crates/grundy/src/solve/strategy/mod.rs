@@ -2,6 +2,7 @@
 //! with a reason. No choice depends on the clock or on the number of threads.
 
 mod cycles;
+mod heaps;
 pub(super) mod players;
 mod quotient;
 mod search;
@@ -33,6 +34,7 @@ const STRATEGIES: &[Strategy] = &[
     Strategy { name: "cycles", attempt: cycles::attempt },
     Strategy { name: "values", attempt: values::attempt },
     Strategy { name: "quotient", attempt: quotient::attempt },
+    Strategy { name: "heaps", attempt: heaps::attempt },
     Strategy { name: "search", attempt: search::attempt },
 ];
 
@@ -66,7 +68,13 @@ pub(super) fn outcome(
     convention: Convention,
     budget: &Budget,
 ) -> Result<Outcome> {
-    Ok(plan(knowledge, position, Query { convention, moves: 0, value: false }, budget)?.outcome)
+    Ok(plan(
+        knowledge,
+        position,
+        Query { convention, moves: 0, value: false, is_bare: true },
+        budget,
+    )?
+    .outcome)
 }
 
 /// Tries every move, with a plan of its own for each next position.
@@ -84,7 +92,8 @@ pub(super) fn try_each_move(
             if outcome(knowledge, &position.after(term, &step), query.convention, budget)?
                 == Outcome::P
             {
-                winning.add(|| (term, step));
+                let copies = game.copies(part);
+                winning.add_many(Some(copies.into()), (0..copies).map(|_| (term, step.clone())));
             }
         }
     }

@@ -170,7 +170,8 @@ mod tests {
     use crate::Solver;
     use crate::testing::{HeapSums, next_positions, position};
 
-    const QUERY: Query = Query { convention: Convention::Misere, moves: 1 << 20, value: false };
+    const QUERY: Query =
+        Query { convention: Convention::Misere, moves: 1 << 20, value: false, is_bare: false };
 
     #[test]
     fn quotients_of_random_codes_agree_with_plain_search() {

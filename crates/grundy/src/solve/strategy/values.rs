@@ -91,7 +91,8 @@ pub(super) fn solve(
             let options = budget.check().and_then(|()| {
                 knowledge.session(game).moves_to(part, &target, winning.room(), budget)
             });
-            let options = options.map_err(|error| with_outcome(error, outcome))?;
+            let options =
+                options.map_err(|error| with_outcome(error, outcome))?.repeated(game.copies(part));
             counted.insert((term, part), options.count.clone());
             winning.absorb(options, |to| (term, Step { index, to }));
         }

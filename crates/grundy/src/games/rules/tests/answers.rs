@@ -115,3 +115,102 @@ fn cycles_give_draws() {
     }
     assert!(draws > 10, "{draws}");
 }
+
+#[test]
+fn lists_and_states_of_any_length_agree_with_search() {
+    let mut checker = Checker::default();
+    for line in [
+        "'n -> p for p in distinct_partitions(n) if len(p) > 1' 9 4",
+        "'let S = [2,3]; n -> [n/s]*s for s in S if n%s == 0 and n > 0' 6 4",
+        "'(*h) -> (*h[:i], h[i]-k, *h[i+1:]) for i in range(len(h)) if h[i] == max(h) for k in 1..h[i]' 3,2,3 2,",
+        "'(*h) -> [h[:i], h[i+1:]] for i in range(len(h)) if h[i] == min(h)' 2,1,3,1,2 + nim 1",
+        "'(a,b) -> sorted((a-1,b)); sorted((a,b-2))' 4,5",
+        "'n -> n / 2**30 if n > 0; n / 2**41 if n > 0' 2^90 2^64",
+    ] {
+        checker.check(line);
+    }
+}
+
+/// These states are large enough for the shortcuts to be tried, and small enough for the reference.
+#[test]
+fn shortcuts_give_the_plain_answers() {
+    let mut rng = Rng::with_seed(6);
+    for (text, least) in [
+        ("(n,k) -> (n-1,k); (n-2,k); (n-k,k) if k > 0", &[900, 4][..]),
+        ("(n,k) -> [(a,k), (n-k-a,k)] for a in 0..n-k if k > 0", &[300, 14]),
+        ("(a,b,k) -> (a-k,b,k); (a,b-1,k); (a-1,b-k,k)", &[30, 30, 5]),
+        ("(n,first) -> (n-k,0) for k in 1..2+first", &[2500, 1]),
+        ("n -> n-k for k in 1..n/3", &[4100]),
+        ("n -> n-k for k in 1..isqrt(n)", &[4100]),
+        ("n -> n/k for k in 2..9 if n > 0", &[70_000]),
+        (
+            "(a,b) -> (a-k*b,b) for k in 1..a/b if a-k*b > 0; (a,b-k*a) for k in 1..b/a if b-k*a > 0",
+            &[900, 7],
+        ),
+        ("(a,b) -> (a-k,b) for k in 1..a; (a-k,b-2*k) for k in 1..a; (a,b-3)", &[70, 70]),
+    ] {
+        let (program, mut solver) = (program(text), crate::Solver::new());
+        for convention in CONVENTIONS.into_iter().take(if program.splits() { 1 } else { 2 }) {
+            let mut reference = Reference::new(&program, convention);
+            for _ in 0..4 {
+                let state: Vec<i64> = least.iter().map(|least| least + rng.i64(0..6)).collect();
+                let (line, budget) =
+                    (format!("'{text}' {}", grundy_rules::spell(&state)), Budget::unlimited());
+                let mut cell = |position: &Position| {
+                    let numbers = |word: &String| {
+                        Vec::from_iter(word.split(',').map(|it| it.parse().unwrap()))
+                    };
+                    position
+                        .words()
+                        .iter()
+                        .fold(0, |sum, word| sum ^ reference.cell(&numbers(word)).unwrap())
+                };
+                // Going up keeps the reference's recursion shallow.
+                (0..state[0]).step_by(20).for_each(|first| {
+                    _ = cell(&position(&format!(
+                        "'{text}' {}",
+                        grundy_rules::spell(&[&[first.max(1)], &state[1..]].concat())
+                    )))
+                });
+                let (root, plain) = (position(&line), cell(&position(&line)));
+                assert_eq!(
+                    solver.outcome(&root, convention, &budget).unwrap(),
+                    Outcome::lost_if(plain == 0),
+                    "{line}"
+                );
+                let options =
+                    crate::Options::default().convention(convention).all_moves().explain(true);
+                let found = answer(&line, &options.value(convention == Convention::Normal));
+                assert!(
+                    found.value.is_none_or(|value| value.to_u64() == Some(plain.into())),
+                    "{line}"
+                );
+                let winning: BTreeSet<_> = next_positions(&root)
+                    .iter()
+                    .filter(|to| cell(to) == 0)
+                    .map(Position::to_string)
+                    .collect();
+                assert_eq!(
+                    BTreeSet::from_iter(found.winning.iter().map(|step| step.to.to_string())),
+                    winning,
+                    "{line}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ring_that_falls_into_plain_heaps_has_their_quotient() {
+    let ring = "'(n,ring) -> (n-k,0) for k in 1..2 if ring; [(a,0),(n-k-a,0)] if not ring for k in 1..2 for a in 0..n-k'";
+    let mut checker = Checker::default();
+    (0..9).for_each(|n| checker.check(&format!("{ring} {n},1")));
+    let options = crate::Options::default().convention(Convention::Misere);
+    for n in [59, 60, 61] {
+        let is_lost = |heap: u32| answer(&format!("kayles {heap}"), &options).outcome == Outcome::P;
+        assert_eq!(
+            answer(&format!("{ring} {n},1"), &options).outcome,
+            Outcome::lost_if(!is_lost(n - 1) && !is_lost(n - 2))
+        );
+    }
+}

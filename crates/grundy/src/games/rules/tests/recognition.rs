@@ -110,7 +110,7 @@ fn built_in_games_restated_have_the_same_values() {
             sequence.extend_to(299, &budget).unwrap();
             (0..300).map(|heap| sequence.get(heap).unwrap()).collect::<Vec<_>>()
         };
-        let hidden = format!("{text}; 0 if n % 2 == 2");
+        let hidden = format!("{text}; 0 if n*n % 4 == 2");
         assert_eq!(is_soundly_recognised(text), is_recognised, "{text}");
         assert!(!is_soundly_recognised(&hidden));
         assert_eq!(values(text), values(name), "{text}");

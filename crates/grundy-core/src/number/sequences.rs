@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use grundy_core::expr::Fault;
-use grundy_core::number::primes::factorise;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{Signed, ToPrimitive, Zero};
 use primal_sieve::Sieve;
+
+use super::primes::factorise;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NamedSequence {
@@ -29,13 +31,13 @@ impl NamedSequence {
         Self::NAMES.iter().find(|named| named.1 == self).map_or("", |named| named.0)
     }
 
-    pub(super) fn called(name: &str) -> Option<Self> {
+    pub fn called(name: &str) -> Option<Self> {
         let mut known = Self::NAMES.into_iter();
         known.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, sequence)| sequence)
     }
 
     /// Replaces `items` by the sequence of `n`. The primes are too many to list: see [`Primes`].
-    pub(crate) fn list(self, n: i64, items: &mut Vec<i64>) {
+    pub fn list(self, n: i64, items: &mut Vec<i64>) {
         items.clear();
         match self {
             Self::Digits if n >= 0 => {
@@ -44,7 +46,12 @@ impl NamedSequence {
                 items.reverse();
             }
             _ if n < 1 => {}
-            Self::Bits => items.extend((0..=n.ilog2().into()).filter(|place| n >> place & 1 == 1)),
+            Self::Bits => {
+                let rests = std::iter::successors(Some(n), |&rest| {
+                    Some(rest & (rest - 1)).filter(|&rest| rest > 0)
+                });
+                items.extend(rests.map(|rest| i64::from(rest.trailing_zeros())));
+            }
             Self::PrimeFactors => {
                 factorise(n as u64, items);
                 items.dedup();
@@ -64,14 +71,52 @@ impl NamedSequence {
         }
     }
 
+    /// As [`NamedSequence::list`], for a number of any size. There is none if it has over `most` items, or
+    /// if what the primes below 2^16 leave of it has over 63 bits.
+    pub fn list_large(self, n: &BigInt, most: usize) -> Option<Vec<BigInt>> {
+        let (size, mut factors) = (n.magnitude(), Vec::new());
+        match self {
+            _ if n.is_negative() => return Some(Vec::new()),
+            Self::Digits => {
+                return Some(size.to_radix_be(10).into_iter().map(BigInt::from).collect());
+            }
+            Self::Bits => {
+                return Some(
+                    (0..size.bits()).filter(|&at| size.bit(at)).map(BigInt::from).collect(),
+                );
+            }
+            _ if n.is_zero() => return Some(Vec::new()),
+            Self::Primes => return None,
+            Self::Divisors | Self::PrimeFactors => {}
+        }
+        let (mut rest, mut trial): (BigUint, u32) = (size.clone(), 2);
+        while rest.bits() > 63 {
+            trial = (trial..1 << 16).find(|&trial| (&rest % trial).is_zero())?;
+            factors.push(i64::from(trial));
+            rest /= trial;
+        }
+        factorise(rest.to_u64()?, &mut factors);
+        let runs = factors.chunk_by(|a, b| a == b);
+        if self == Self::PrimeFactors {
+            return Some(runs.map(|run| run[0].into()).collect());
+        }
+        let mut items = vec![BigInt::from(1)];
+        for run in runs {
+            let more = Some(items.len() * run.len()).filter(|&more| more <= most)?;
+            (0..more).for_each(|index| items.push(&items[index] * run[0]));
+        }
+        items.sort_unstable();
+        Some(items)
+    }
+
     /// Whether [`NamedSequence::sieve`] suits the numbers from `low` to `high`.
-    pub(crate) fn sieves(self, (low, high): (i64, i64)) -> bool {
+    pub fn sieves(self, (low, high): (i64, i64)) -> bool {
         matches!(self, Self::Divisors | Self::PrimeFactors) && low >= 1 && high < 1 << 32
     }
 
     /// Lists the sequences of consecutive `numbers` together, each in no particular order. That
     /// of the i-th is `items[starts[i]..starts[i + 1]]`, and `starts` must begin as zeros.
-    pub(crate) fn sieve(self, numbers: Range<i64>, items: &mut Vec<i64>, starts: &mut [usize]) {
+    pub fn sieve(self, numbers: Range<i64>, items: &mut Vec<i64>, starts: &mut [usize]) {
         let (first, last) = (numbers.start as u32, (numbers.end - 1) as u32);
         let (mut found, mut rests) = (Vec::new(), Vec::from_iter(first..=last));
         for divisor in 1..=last.isqrt() {
@@ -105,20 +150,20 @@ impl NamedSequence {
 
 /// A sieve that grows as it is needed, to 35 MB at most.
 #[derive(Default)]
-pub(crate) struct Primes(Mutex<Option<Arc<Sieve>>>);
+pub struct Primes(Mutex<Option<Arc<Sieve>>>);
 
 impl Primes {
     const LIMIT: i64 = 1_000_000_000;
 
-    /// A sieve that reaches `bound`, and perhaps further.
-    pub(crate) fn up_to(&self, bound: i64) -> Result<Arc<Sieve>, Fault> {
+    /// A sieve that reaches `bound`, and perhaps further. There is none past 10^9.
+    pub fn up_to(&self, bound: i64) -> Option<Arc<Sieve>> {
         if bound > Self::LIMIT {
-            return Err(Fault::Undefined("is above 10^9, the limit of `primes`,"));
+            return None;
         }
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let fit = kept.take().filter(|sieve| sieve.upper_bound() as i64 >= bound);
         let fresh = || Arc::new(Sieve::new((2 * bound.max(500)).min(Self::LIMIT) as usize));
-        Ok(kept.insert(fit.unwrap_or_else(fresh)).clone())
+        Some(kept.insert(fit.unwrap_or_else(fresh)).clone())
     }
 }
 
@@ -144,6 +189,22 @@ mod tests {
         let (p, q) = (998_244_353, 1_000_000_007);
         assert_eq!(list(NamedSequence::Divisors, p * q), [1, p, q, p * q]);
         assert_eq!(list(NamedSequence::PrimeFactors, 4 * p * p), [2, p]);
+    }
+
+    #[test]
+    fn large_numbers_have_the_sequences_that_words_have() {
+        for (_, sequence) in
+            NamedSequence::NAMES.into_iter().filter(|it| it.1 != NamedSequence::Primes)
+        {
+            for n in [-3, 0, 1, 360, 1031 * 1033, i64::MAX] {
+                let words = list(sequence, n).into_iter().map(BigInt::from).collect();
+                assert_eq!(sequence.list_large(&n.into(), 1000), Some(words));
+            }
+        }
+        assert_eq!(
+            NamedSequence::Divisors.list_large(&BigInt::from(10).pow(30), 1000).unwrap().len(),
+            31 * 31
+        );
     }
 
     #[test]
