@@ -43,8 +43,8 @@ fn each_construct_gives_its_moves() {
             "9",
             "4 5|2 3 4",
         ),
-        ("n -> p for p in distinct_partitions(n) if len(p) > 1", "6", "1 2 3|1 5|2 4"),
-        ("n -> p for p in partitions(n, 2)", "4", "1 3|2 2"),
+        ("n -> p for p in distinct_partitions(n) if len(p) > 1", "6", "5 1|4 2|3 2 1"),
+        ("n -> p for p in partitions(n, 2)", "4", "3 1|2 2"),
         ("let f(x) = x*(x+1)/2; n -> n - f(k) for k in 1..n", "7", "6|4|1"),
         ("let f(x) = x+1; let g(x,y) = f(y)*x; n -> g(2,n) - g(n,2) + 9", "4", "7"),
         (

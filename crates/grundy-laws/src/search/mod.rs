@@ -160,6 +160,10 @@ impl Search {
                 if let Some(success) = self.prove(turn, budget)? {
                     return Ok(Some(success));
                 }
+                // A formula is fitted to a small box, and only tested on the large ones.
+                if is_hopeless && self.fitted == 0 && self.sampler.sample.len() >= 1 << 16 {
+                    break false;
+                }
                 let own = budget.turn(left);
                 match self.grow(&own, budget) {
                     Ok(Growth::Sample(learner)) => self.guess(learner, turn, budget)?,

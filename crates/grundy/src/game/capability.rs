@@ -27,6 +27,11 @@ pub(crate) struct Query {
     pub(crate) is_bare: bool,
 }
 
+impl Query {
+    /// The most moves that are ever listed.
+    pub(crate) const MAX_MOVES: usize = 1_000_000;
+}
+
 /// What a theorem says about a position.
 pub(crate) struct Verdict<P> {
     pub(crate) outcome: Outcome,

@@ -5,7 +5,7 @@ use grundy_core::{Budget, Convention, Outcome, Result, Value};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
-use crate::game::{Explanation, Move, Part, Position, Step, move_bytes};
+use crate::game::{Explanation, Move, Part, Position, Query, Step, move_bytes};
 use crate::solve::solution::Solution;
 
 /// What [`solve`](crate::solve) should find. The default is normal play and ten winning moves.
@@ -34,7 +34,7 @@ impl Default for Options {
 
 impl Options {
     /// The most winning moves that an answer lists. Asking for more is an error if there are more.
-    pub const MAX_MOVES: usize = 1_000_000;
+    pub const MAX_MOVES: usize = Query::MAX_MOVES;
 
     /// Normal or misère play.
     #[must_use]

@@ -43,6 +43,8 @@ pub(super) struct Store {
     factors: Factors,
     scratch: [Vec<i64>; 2],
     misses: i64,
+    /// The degree of the last root, the numbers that have it, and that root.
+    root: (i64, std::ops::Range<i64>, i64),
     /// The bytes that each table may take.
     pub(super) room: usize,
 }
@@ -76,6 +78,7 @@ impl Runtime {
             factors: Factors::default(),
             scratch: Default::default(),
             misses: 0,
+            root: (0, 0..0, 0),
             room: 1 << 22,
         };
         Self { frame: Box::new(std::array::from_fn(|_| Cell::new(0))), store }
@@ -254,6 +257,14 @@ impl Store {
     fn call(&mut self, function: Function, a: i64, b: i64) -> Option<i64> {
         if function == Function::Gcd {
             return gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok();
+        }
+        if function == Function::Iroot {
+            if self.root.0 != b || !self.root.1.contains(&a) {
+                let root = i64::call(function, a, b).ok()?;
+                let power = |base: i64| base.saturating_pow(b.min(64) as u32);
+                self.root = (b, power(root)..power(root.saturating_add(1)), root);
+            }
+            return Some(self.root.2);
         }
         let is_sieved =
             matches!(function, Function::LeastPrime | Function::PrimeCount | Function::IsPrime);

@@ -14,7 +14,6 @@ use crate::game::{
     Builder, Context, Definition, Description, Explanation, Facts, Game, GameInfo, Legality, Look,
     Looks, Method, Numbers, Query, Request, Step, Theorem, Valued, Values, Verdict, heaps, tuple,
 };
-use crate::solve::Options;
 use crate::theory::reach::{afford, size, within_digits};
 use crate::theory::verdict::verdict;
 use crate::theory::zeckendorf::Fibonacci;
@@ -200,7 +199,7 @@ impl TwoPile {
         // Each candidate costs a whole expansion here, so the rest are not counted unless asked for.
         let is_costly = theorem == GapTheorem::Fibonacci
             && a.max(b).bits() > 400
-            && query.moves < Options::MAX_MOVES;
+            && query.moves < Query::MAX_MOVES;
         for taken in theorem.candidates(fibonacci, a, b, limit).range(least..) {
             if is_costly && found.room() == 0 {
                 found.count = None;

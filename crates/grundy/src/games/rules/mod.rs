@@ -287,7 +287,8 @@ impl Cycles<RulePart> for Custom {
         cx: &mut Context<'_>,
     ) -> Result<bool> {
         self.refuse_misere_wins(convention)?;
-        if self.0.descent().ends || cx.reach(&self.0).has_proof() {
+        let ends = self.0.descent().ends || cx.reach(&self.0).has_proof();
+        if ends || slices::find(&self.0, part, Convention::Normal, cx).is_some() {
             return Ok(false);
         }
         let is_plain = convention == Convention::Normal || self.0.splits();

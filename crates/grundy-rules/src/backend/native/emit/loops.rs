@@ -14,6 +14,12 @@ use crate::form::{Clause, NamedSequence, Qualifier, Source, has_lists};
 /// Emits one turn. It may leave for the block that it is handed, which starts the next.
 pub(super) type Body<'b, 'a> = dyn FnMut(&mut Emitter<'a>, Block) + 'b;
 
+/// The most weight of a clause whose innermost loop is unrolled, and how often a turn is then written out: for a loop of
+/// any length, and at most for a whole loop of constants.
+const LIGHT: i64 = 64;
+const UNROLLED: i64 = 4;
+const WRITTEN_OUT: i128 = 24;
+
 /// How a loop is to be run.
 #[derive(Clone, Copy)]
 pub(super) struct Manner {
@@ -25,6 +31,8 @@ pub(super) struct Manner {
     pub(super) drops_lists: bool,
     pub(super) is_ordered: bool,
     pub(super) is_backwards: bool,
+    /// If its turns are light enough to be written out several times, how many variables the innermost one has.
+    pub(super) innermost: Option<usize>,
 }
 
 /// The items of a range.
@@ -80,13 +88,26 @@ impl<'a> Emitter<'a> {
         let is_counted = |expr: &&Expr| !matches!(expr.node, Node::Number(..));
         let weight =
             1 + clause.expressions().filter(is_counted).map(weight).sum::<i64>().min(1 << 16) / 16;
-        Manner { weight, may_stop, drops_lists, is_ordered: false, is_backwards: false }
+        let is_light = !drops_lists && clause.expressions().map(self::weight).sum::<i64>() <= LIGHT;
+        let innermost = (is_light && self.program.clauses().len() <= 8).then(|| self.program.arity() + clause.names.len());
+        Manner { weight, may_stop, drops_lists, is_ordered: false, is_backwards: false, innermost }
     }
 
     /// Emits `body` with each item of `source` as the next variable.
     pub(super) fn each(&mut self, source: Source<'_>, manner: Manner, body: &mut Body<'_, 'a>) {
         let (array, len, range) = match source {
             Source::Range(ends) => {
+                if let [Some(first), Some(bound), Some(1)] = [0, 1, 2].map(|end| ends[end].word())
+                    && i128::from(bound) - i128::from(first) < WRITTEN_OUT
+                    && manner.innermost == Some(self.variables.len() + 1)
+                {
+                    let amount = self.word(8 * manner.weight);
+                    self.add_to(self.work, amount);
+                    return (first..=bound).for_each(|item| {
+                        let item = self.constant(item);
+                        self.turn(item, manner, body);
+                    });
+                }
                 let end = self.b.create_block();
                 let range = self.range(ends, end);
                 self.count(range, manner, body);
@@ -275,6 +296,24 @@ impl<'a> Emitter<'a> {
         };
         let (item, beyond, head) =
             (self.variable(from), self.b.ins().iadd(to, step), self.b.create_block());
+        let end = self.b.create_block();
+        if !manner.may_stop && manner.innermost == Some(self.variables.len() + 1) {
+            let (many, odd) = (self.b.create_block(), self.b.ins().band_imm(count, UNROLLED - 1));
+            let [rest, stride] = [self.b.ins().imul(odd, step), self.b.ins().imul_imm(step, UNROLLED)];
+            let stop = self.b.ins().isub(beyond, rest);
+            self.leave_when(count, IntCC::SignedLessThan, UNROLLED, head);
+            self.jump(many, many);
+            let start = self.b.use_var(item);
+            for turn in 0..UNROLLED {
+                let offset = self.b.ins().imul_imm(step, turn);
+                let value = self.b.ins().iadd(start, offset);
+                self.turn(Number { value, range }, manner, body);
+            }
+            let next = self.add_to(item, stride);
+            let goes_on = self.b.ins().icmp(IntCC::NotEqual, next, stop);
+            self.leave_if(goes_on, many);
+            self.leave_when(odd, IntCC::Equal, 0, end);
+        }
         self.jump(head, head);
         if manner.may_stop {
             let weight = self.word(manner.weight);
@@ -290,6 +329,7 @@ impl<'a> Emitter<'a> {
         self.b.def_var(item, next);
         let goes_on = self.b.ins().icmp(IntCC::NotEqual, next, beyond);
         self.leave_if(goes_on, head);
+        self.jump(end, end);
     }
 
     fn turn(&mut self, item: Number, manner: Manner, body: &mut Body<'_, 'a>) {
@@ -307,7 +347,7 @@ impl<'a> Emitter<'a> {
             (matches!(fold, Fold::Any | Fold::All), 1 + weight(body).min(1 << 16) / 16);
         let drops_lists = depth == 0 && body.operands().skip(1).any(has_lists);
         let manner =
-            Manner { weight, may_stop, drops_lists, is_ordered: true, is_backwards: false };
+            Manner { weight, may_stop, drops_lists, is_ordered: true, is_backwards: false, innermost: None };
         let (start, zero) = (self.load(slot::PENDING), self.word(0));
         let (total, has_item, settled, mut range) =
             (self.variable(zero), self.variable(zero), self.b.create_block(), None);
