@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use grundy::{
-    BigUint, Budget, Convention, Game, Instructions, Notation, Position, Result, Sequence,
+    BigUint, Budget, Convention, Game, GraphFormat, Instructions, Notation, Position, Result, Sequence,
 };
 
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Limits {
     /// end; 10s for each answer in play, train and serve]
     #[arg(long, value_name = "TIME", value_parser = time)]
     pub time: Option<Duration>,
-    /// A memory limit such as 500M or 2G [default: half the machine's; in serve, 256M a request]
+    /// A memory limit such as 500M or 2G [default: half of what this process may use; in serve, 256M a request]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub memory: Option<u64>,
     /// Say on standard error which methods are tried, and why any is passed over
@@ -36,8 +36,8 @@ pub struct Words {
 }
 
 impl Words {
-    pub fn read(&self, reading: &Reading) -> Result<Position> {
-        reading.notation()?.position(std::iter::once(&self.game).chain(&self.position))
+    pub fn read(&self, reading: &Reading, budget: &Budget) -> Result<Position> {
+        reading.notation(budget)?.position(std::iter::once(&self.game).chain(&self.position))
     }
 }
 
@@ -89,6 +89,12 @@ pub struct Reading {
     /// What the first line of an edge list is, where the file leaves doubt
     #[arg(long, value_enum, value_name = "KIND")]
     first_line: Option<FirstLine>,
+    /// The format of a graph's file: edges, csv, dot, adjlist, counted-adjlist, dimacs or graph6 [default: by its extension]
+    #[arg(long, value_name = "FORMAT")]
+    graph_format: Option<GraphFormat>,
+    /// Read each position word as a row of cells, in which a run of these characters is a heap
+    #[arg(long, value_name = "CHARACTERS", allow_hyphen_values = true)]
+    row: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,7 +108,7 @@ enum FirstLine {
 }
 
 impl Reading {
-    pub fn notation(&self) -> Result<Notation> {
+    pub fn notation(&self, budget: &Budget) -> Result<Notation> {
         let first_line = match self.first_line {
             None => grundy::FirstLine::Auto,
             Some(FirstLine::Counts) => grundy::FirstLine::Counts,
@@ -112,7 +118,9 @@ impl Reading {
         let define = |notation: Notation, (name, value): &(String, String)| {
             notation.define_text(name, value)
         };
-        self.settings.iter().try_fold(Notation::new().allow_files().first_line(first_line), define)
+        let notation = Notation::new().allow_files().first_line(first_line).with_budget(budget);
+        let notation = self.graph_format.into_iter().fold(notation, Notation::graph_format);
+        self.settings.iter().try_fold(self.row.iter().fold(notation, |notation, row| notation.row(row)), define)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The budget of one command: its limits, Ctrl-C, and the progress bar.
 
 use std::io::{IsTerminal, Write as _};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -35,14 +35,21 @@ impl Limits {
         self.limits(ANSWER_TIME)
     }
 
+    /// The budget for reading the game of a dialogue.
+    pub fn for_reading(&self) -> Budget {
+        self.limits(DEFAULT_TIME)
+    }
+
     pub fn memory(&self) -> u64 {
-        self.memory.unwrap_or_else(half_the_memory)
+        self.memory.unwrap_or_else(grundy::default_memory)
     }
 
     fn limits(&self, default_time: Duration) -> Budget {
         let budget = Budget::unlimited()
             .with_time(self.time.unwrap_or(default_time))
             .with_memory(self.memory())
+            .with_gauge(resident_memory())
+            .with_warnings(|warning| crate::output::warn(crate::output::printable(warning)))
             .with_threads(self.threads.map_or(0, usize::from));
         if self.verbose { budget.with_log(log) } else { budget }
     }
@@ -65,13 +72,17 @@ fn log(line: &str) {
     let _ = writeln!(anstream::StripStream::new(std::io::stderr()), "{line}");
 }
 
-fn half_the_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let container = (system.total_memory() > 0).then(|| system.cgroup_limits()).flatten();
-    match container.map_or(system.total_memory(), |limits| limits.total_memory) {
-        0 => 2 << 30,
-        total => total / 2,
+/// The memory that the process holds. The system is asked only now and then, and not at all in a short run.
+fn resident_memory() -> impl Fn() -> u64 {
+    const INTERVAL: u64 = 10;
+    let (started, asked, held) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));
+    move || {
+        let now = started.elapsed().as_millis() as u64;
+        if now >= asked.load(Relaxed) + INTERVAL {
+            asked.store(now, Relaxed);
+            held.store(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64), Relaxed);
+        }
+        held.load(Relaxed)
     }
 }
 

@@ -2,13 +2,15 @@
 
 use std::ops::{Bound, Deref, RangeBounds};
 
-use crate::{Error, Span};
+use crate::budget::Tab;
+use crate::{Error, Result, Span};
 
 /// A slice of a command line or a file. It dereferences to its own characters.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<'a> {
     source: &'a str,
     file: Option<&'a str>,
+    tab: Option<&'a Tab<'a>>,
     start: usize,
     end: usize,
 }
@@ -29,12 +31,22 @@ impl TextFile {
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, file: None, start: 0, end: source.len() }
+        Self { source, file: None, tab: None, start: 0, end: source.len() }
     }
 
     /// As [`Text::new`], for a text that may be the whole of a `file`.
     pub fn in_file(source: &'a str, file: Option<&'a str>) -> Self {
         Self { file, ..Self::new(source) }
+    }
+
+    /// This text, with the cost of what is read from it put on `tab`.
+    pub fn on(self, tab: &'a Tab<'a>) -> Self {
+        Self { tab: Some(tab), ..self }
+    }
+
+    /// Pays for `bytes` that were made of this text, if there is a tab.
+    pub fn charge(self, bytes: usize) -> Result<()> {
+        self.tab.map_or(Ok(()), |tab| tab.charge(bytes))
     }
 
     pub fn as_str(self) -> &'a str {

@@ -1,6 +1,6 @@
 //! Games as Python names them.
 
-use grundy::{Convention, Game, Notation, Position, Result};
+use grundy::{Budget, Convention, Game, Notation, Position, Result};
 use pyo3::prelude::*;
 
 use crate::running::call;
@@ -13,21 +13,25 @@ pub fn convention(misere: bool) -> Convention {
     if misere { Convention::Misere } else { Convention::Normal }
 }
 
-pub fn notation(settings: &[(String, String)]) -> Result<Notation> {
-    let define =
-        |notation: Notation, (name, value): &(String, String)| notation.define_text(name, value);
-    settings.iter().try_fold(Notation::new().allow_files(), define)
+/// A setting whose name starts with `--` is that option of the command.
+pub fn notation(settings: &[(String, String)], budget: &Budget) -> Result<Notation> {
+    let define = |notation: Notation, (name, value): &(String, String)| match name.as_str() {
+        "--row" => Ok(notation.row(value)),
+        "--graph-format" => Ok(notation.graph_format(value.parse()?)),
+        _ => notation.define_text(name, value),
+    };
+    settings.iter().try_fold(Notation::new().allow_files().with_budget(budget), define)
 }
 
 impl GameSpec {
-    pub fn game(self) -> Result<Game> {
+    pub fn game(self, budget: &Budget) -> Result<Game> {
         match self.2 {
             Some(moves) => Ok(Game::from_fn(&self.0, move |heap| call(&moves, heap))),
-            None => notation(&self.1)?.game(&self.0),
+            None => notation(&self.1, budget)?.game(&self.0),
         }
     }
 
-    pub fn position(self, words: Vec<String>) -> Result<Position> {
-        notation(&self.1)?.position([self.0].into_iter().chain(words))
+    pub fn position(self, words: Vec<String>, budget: &Budget) -> Result<Position> {
+        notation(&self.1, budget)?.position([self.0].into_iter().chain(words))
     }
 }

@@ -27,7 +27,7 @@ pub fn formula(
     let options = rank.into_iter().fold(options, FormulaOptions::rank);
     limits.run(py, |budget| {
         let language = emit.as_deref().map(str::parse).transpose()?;
-        let law = grundy::formula(&game.game()?, &options, &budget.share(0.95))?;
+        let law = grundy::formula(&game.game(budget)?, &options, &budget.share(0.95))?;
         let is_proved = law.status == FormulaStatus::Proved;
         let language = language.filter(|_| is_proved || law.status == FormulaStatus::Observed);
         let code = language.map(|language| law.emit(language, budget)).transpose()?;
@@ -55,7 +55,7 @@ pub fn losing(
     let options = value.into_iter().fold(options, LosingOptions::value);
     let options = filter.into_iter().fold(options, LosingOptions::filter);
     limits.run(py, |budget| {
-        let (mut losing, mut states) = (Losing::new(&game.game()?, &options, budget)?, Vec::new());
+        let (mut losing, mut states) = (Losing::new(&game.game(budget)?, &options, budget)?, Vec::new());
         let sum = term.map(|term| losing.sum(&term, budget)).transpose()?;
         if sum.is_none() {
             let most =

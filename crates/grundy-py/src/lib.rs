@@ -34,6 +34,11 @@ fn digits_are_numbers(game: &str) -> bool {
     game.parse().ok().as_ref().is_none_or(grundy::Game::digits_are_numbers)
 }
 
+#[pyfunction]
+fn default_memory() -> u64 {
+    grundy::default_memory()
+}
+
 /// Python's own conversions refuse long numbers.
 #[pyfunction]
 fn to_digits(py: Python<'_>, number: BigUint) -> String {
@@ -60,7 +65,7 @@ fn solve(
     let options = options.moves(moves.unwrap_or(usize::MAX));
     let options = players.into_iter().fold(options, Options::players);
     limits.run(py, |budget| {
-        let answer = Solver::new().guess(guess).solve(&game.position(words)?, &options, budget)?;
+        let answer = Solver::new().guess(guess).solve(&game.position(words, budget)?, &options, budget)?;
         Ok((json(&answer), answer.explanation.map(|explanation| explanation.to_string())))
     })
 }
@@ -75,7 +80,7 @@ fn moves(
 ) -> PyResult<String> {
     limits.run(py, |budget| {
         Ok(json(&Solver::new().moves(
-            &game.position(words)?,
+            &game.position(words, budget)?,
             convention(misere),
             usize::MAX,
             budget,
@@ -95,7 +100,7 @@ fn values<'py>(
     let (from, to) = heaps;
     const CHUNK: usize = 1 << 16;
     let sequence = limits.run(py, |budget| {
-        let game = game.game()?;
+        let game = game.game(budget)?;
         if game.is_grid() && checkpoint.is_none() {
             return Ok(None);
         }
@@ -137,7 +142,7 @@ fn cells(
 ) -> PyResult<(Vec<String>, bool)> {
     let (from, to) = heaps;
     limits.run(py, |budget| {
-        let (game, mut cells) = (game.game()?, Vec::new());
+        let (game, mut cells) = (game.game(budget)?, Vec::new());
         Solver::new().tabulate(&game, from, to, convention(misere), budget, |outcome, value| {
             cells.push(value.map_or(outcome.to_string(), |value| value.to_string()));
         })?;
@@ -155,7 +160,7 @@ fn period(
     limits: Limits,
 ) -> PyResult<(String, Option<PyErr>)> {
     let mut report = limits.run(py, |budget| {
-        let mut sequence = Sequence::new(&game.game()?)?;
+        let mut sequence = Sequence::new(&game.game(budget)?)?;
         checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
         sequence.report(to, convention(misere), budget)
     })?;
@@ -170,7 +175,7 @@ fn quotient(
     to: Option<u64>,
     limits: Limits,
 ) -> PyResult<(String, Option<PyErr>)> {
-    let mut quotient = limits.run(py, |budget| grundy::quotient(&game.game()?, to, budget))?;
+    let mut quotient = limits.run(py, |budget| grundy::quotient(&game.game(budget)?, to, budget))?;
     let stopped = quotient.stopped.take();
     Ok(partial(py, &quotient, stopped))
 }
@@ -195,7 +200,7 @@ fn count(
         .distinct(distinct)
         .convention(convention(misere));
     let options = modulus.into_iter().fold(options.guess(guess), CountOptions::modulus);
-    let count = limits.run(py, |budget| grundy::count(&game.game()?, &options, budget))?;
+    let count = limits.run(py, |budget| grundy::count(&game.game(budget)?, &options, budget))?;
     Ok((count.winning, count.losing, count.proved))
 }
 
@@ -210,7 +215,7 @@ fn plot(
 ) -> PyResult<String> {
     let (from, to) = heaps;
     limits.run(py, |budget| {
-        let game = game.game()?;
+        let game = game.game(budget)?;
         if !wrap {
             return Ok(Plot::of(&game, from, to, convention(misere), budget)?.svg());
         }
@@ -239,7 +244,7 @@ fn games() -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        calc, cells, count, digits_are_numbers, from_digits, games, moves, period, plot, quotient,
+        calc, cells, count, default_memory, digits_are_numbers, from_digits, games, moves, period, plot, quotient,
         solve, to_digits, values,
     };
     #[pymodule_export]

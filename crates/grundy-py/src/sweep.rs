@@ -34,13 +34,11 @@ impl Sweep {
         each: Limits,
     ) -> PyResult<Self> {
         Limits::NONE.run(py, |budget| {
-            let (notation, mut games) = (notation(&settings)?, Vec::new());
+            let mut sweep = grundy::Sweep::new([], to)?.with_time(each.time()).with_memory(each.1);
+            let notation = notation(&settings, budget)?;
             for pattern in &patterns {
-                budget.check()?;
-                games.extend(notation.games(pattern)?);
+                notation.each_game(pattern, |game| sweep.include(game))?;
             }
-            let mut sweep =
-                grundy::Sweep::new(games, to)?.with_time(each.time()).with_memory(each.1);
             out.map_or(Ok(()), |path| sweep.resume(path))?;
             Ok(Self(Some(sweep)))
         })

@@ -23,6 +23,7 @@ mod specialise;
 pub mod state;
 mod syntax;
 mod tables;
+pub mod template;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 #[cfg(test)]

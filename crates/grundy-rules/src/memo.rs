@@ -119,11 +119,12 @@ impl Memo {
         }
     }
 
-    /// The cell of `root`, unless play from it can go round in a circle.
+    /// The cell of `root`, unless play from it can go round in a circle. `circles` knows some states from which it can.
     pub(crate) fn value(
         &mut self,
         program: &Program,
         root: &[i64],
+        circles: &dyn Fn(&[i64]) -> bool,
         budget: &Budget,
     ) -> Result<Result<u32, Cycle>> {
         if let known @ ..UNKNOWN = self.get(root) {
@@ -146,7 +147,7 @@ impl Memo {
         }
         self.options.missing.clear();
         self.want(root, 0, &mut stack);
-        let cycle = self.search(program, &mut stack, budget);
+        let cycle = self.search(program, &mut stack, circles, budget);
         for state in stack.path() {
             if self.is_open(state) {
                 self.set(state, UNKNOWN);
@@ -171,6 +172,7 @@ impl Memo {
         &mut self,
         program: &Program,
         stack: &mut Stack,
+        circles: &dyn Fn(&[i64]) -> bool,
         budget: &Budget,
     ) -> Result<Option<Cycle>> {
         let (mut meter, mut visits) = (budget.meter(), 0u64);
@@ -187,6 +189,9 @@ impl Memo {
             let (mut own, Frame { start, parent, is_tallied, values, .. }) =
                 (self.get(state), &stack.frames[top]);
             if own >= UNKNOWN {
+                if circles(state) {
+                    return Ok(Some(Cycle(vec![State::from_slice(state)])));
+                }
                 visits += 1;
                 if visits % (1 << 14) == 0 {
                     budget.report("positions", visits, None);

@@ -8,11 +8,11 @@ use grundy_core::text::listing;
 use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
 use grundy_engine::heaps::store::Store;
 use grundy_engine::heaps::table::Generator;
-use grundy_engine::retrograde::{Components, Headway, Labels};
+use grundy_engine::retrograde::Headway;
 
 use crate::backend::grid::{UNKNOWN, WIN};
 use crate::backend::{BackendKind, Goal};
-use crate::graph::{Graph, States};
+use crate::graph::Graph;
 use crate::memo::{Cycle, Memo};
 use crate::program::Program;
 use crate::shortcut::{Marks, Probe, Runs};
@@ -38,7 +38,7 @@ pub struct Tables {
     misere: Memo,
     /// In normal play, where the values cost too much. A cell that is not 0 is a win.
     outcomes: Memo,
-    graph: Option<Graph>,
+    graph: Graph,
     runs: Runs,
     /// These are for each convention.
     marks: [Marks; 2],
@@ -63,7 +63,7 @@ impl Tables {
             runs: Runs::default(),
             marks: Default::default(),
             probes: Default::default(),
-            graph: None,
+            graph: Graph::default(),
         }
     }
 
@@ -130,7 +130,7 @@ impl Tables {
         if convention == Convention::Misere || !self.program.descent().ends {
             return Ok(self.cell(state, convention, budget)?.is_some());
         }
-        Ok(self.outcomes.value(&self.program, state, budget).map_err(advise)?.is_ok())
+        Ok(self.outcomes.value(&self.program, state, &|_| false, budget).map_err(advise)?.is_ok())
     }
 
     /// Searches until the outcome of `state` is known. It is false if that method does not suit the rules, which must
@@ -193,10 +193,10 @@ impl Tables {
         if let Some(cell) = self.runs.get(state).filter(|_| convention == Convention::Normal) {
             return Ok(Some(cell));
         }
-        if self.graph.as_ref().is_some_and(|graph| graph.circles(state)) {
+        if self.graph.circles(state) {
             return Ok(None);
         }
-        match memo.value(&self.program, state, budget).map_err(advise)? {
+        match memo.value(&self.program, state, &|state| self.graph.circles(state), budget).map_err(advise)? {
             Ok(cell) => Ok(Some(cell)),
             Err(cycle) if self.program.splits() => Err(refuse(&cycle)),
             Err(_) => Ok(None),
@@ -234,8 +234,8 @@ impl Tables {
             Some(WIN) => (Value::Win, means),
             Some(value) => (Nat::from(value).into(), means),
             None => {
-                let (graph, vertex) = self.vertex(state, budget)?;
-                (graph.labels.value(&graph.states.edges, vertex), Means::Retrograde)
+                let place = self.graph.reach(&self.program, state, budget).map_err(advise)?;
+                (self.graph.value(place), Means::Retrograde)
             }
         })
     }
@@ -247,28 +247,8 @@ impl Tables {
         next: Option<&[i64]>,
         budget: &Budget,
     ) -> Result<Headway> {
-        let (graph, from) = self.vertex(state, budget)?;
-        let to = next.map_or(States::END, |next| graph.states.numbers[next]);
-        Ok(Headway {
-            change: i64::from(graph.labels.rank(to)) - i64::from(graph.labels.rank(from)),
-            may_return: graph.components.may_return(from, to),
-        })
-    }
-
-    /// The graph, grown if need be to hold all that `state` can reach, and the state's vertex.
-    fn vertex(&mut self, state: &[i64], budget: &Budget) -> Result<(&Graph, u32)> {
-        let graph = match self.graph.take() {
-            Some(graph) if graph.states.numbers.contains_key(state) => graph,
-            smaller => {
-                let mut states = smaller.map_or_else(States::new, |graph| graph.states);
-                states.explore(&self.program, state, budget).map_err(advise)?;
-                let components = Components::new(&states.edges, budget)?;
-                let labels = Labels::new(&states.edges, &components, budget)?;
-                Graph { states, components, labels }
-            }
-        };
-        let graph = self.graph.insert(graph);
-        Ok((graph, graph.states.numbers[state]))
+        let place = self.graph.reach(&self.program, state, budget).map_err(advise)?;
+        Ok(self.graph.headway(place, next))
     }
 }
 
@@ -284,7 +264,7 @@ impl Generator for Tables {
             self.normal.cover(&self.program, State::from_elem(len as i64, 1), budget)?;
         }
         // With cycles, the graph of the last heap often holds all the others.
-        if self.graph.is_some() {
+        if !self.graph.is_empty() {
             self.value(&[len as i64 - 1], budget)?;
         }
         for heap in values.len()..len {

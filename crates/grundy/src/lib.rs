@@ -35,6 +35,8 @@ mod notation;
 mod present;
 mod query;
 mod solve;
+#[cfg(feature = "system")]
+mod system;
 #[cfg(test)]
 mod testing;
 mod theory;
@@ -49,6 +51,7 @@ pub use grundy_engine::misere::genus::Genus;
 pub use grundy_engine::ruleset::{Moves, Ruleset};
 pub use grundy_engine::search::Searcher;
 pub use input::edges::FirstLine;
+pub use input::graphs::GraphFormat;
 pub use notation::Notation;
 /// Numbers of any size are those of num-bigint 0.4, which PyO3 also converts.
 pub use num_bigint::{BigInt, BigUint};
@@ -69,3 +72,5 @@ pub use query::sweep::{Sweep, SweepRecord, SweepStop};
 pub use query::tabulation::{Entry, Subject, Tabulation};
 pub use query::vertices::{Vertex, Vertices};
 pub use solve::{Answer, Options, Solver, solve};
+#[cfg(feature = "system")]
+pub use system::default_memory;

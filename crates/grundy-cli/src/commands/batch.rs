@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use grundy::batch::{Batch, Ending, Layout};
+use grundy::batch::{Batch, BriefMove, Ending, Layout};
 use grundy::{Answer, Budget, Convention, Error, Options, Outcome, Result};
 
 use crate::args::{Guess, Limits, Play, Reading};
@@ -30,6 +30,15 @@ pub struct Args {
     /// There is no total: read to a case that is all zeros
     #[arg(long)]
     until_zero: bool,
+    /// Describe the input, as in 'T {n a[n]}[T]'; the game may then have its names in braces
+    #[arg(long, value_name = "DESCRIPTION", conflicts_with_all = ["layout", "width", "no_total", "until_zero"])]
+    read: Option<String>,
+    /// The position of a case, from the names of --read, as in 'a' or '[h]*k'
+    #[arg(long, value_name = "RESULT", requires = "read", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// What to print before each answer, with {case} for its number
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, conflicts_with = "json")]
+    prefix: Option<String>,
     /// What to print when the player to move wins
     #[arg(long, value_name = "WORD", default_value = "First", allow_hyphen_values = true)]
     win: String,
@@ -80,10 +89,18 @@ enum Print {
     Count,
     /// The winning moves as sorted heap:amount pairs, or the losing word
     Moves,
+    /// The least amount that wins, or the losing word
+    Smallest,
+    /// The greatest amount that wins, or the losing word
+    Largest,
+    /// The position after a winning move, or the losing word
+    Next,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let game = args.reading.notation()?.game(&args.game)?;
+    let budget = args.limits.bounded();
+    let notation = args.reading.notation(&budget)?;
+    let game = args.read.is_none().then(|| notation.game(&args.game)).transpose()?;
     let layout = match (args.layout, args.width) {
         (Shape::Cases, width) => Layout::Cases(width),
         (_, Some(_)) => return Err(Error::input("--width goes with `--layout cases`")),
@@ -101,11 +118,14 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Error::input("only normal play between two players has values")
             .with_hint("use `--print outcome`"));
     }
-    let budget = args.limits.bounded();
     let (input, name) = files::open(args.file.as_deref())?;
     let out = RefCell::new(Stream::new());
-    let mut batch = Batch::new(&game, Prompt { input, out: &out }, &name, layout, ending)?
-        .guess(args.guess.is_allowed());
+    let (input, read) = (Prompt { input, out: &out }, args.read.as_deref().unwrap_or_default());
+    let batch = match &game {
+        Some(game) => Batch::new(game, input, &name, layout, ending),
+        None => Batch::described(&notation, &args.game, read, args.position.as_deref(), input, &name),
+    };
+    let mut batch = batch?.guess(args.guess.is_allowed());
     if args.limits.time.is_none() {
         batch.limit_each(run::DEFAULT_TIME);
     }
@@ -128,32 +148,56 @@ impl Args {
         out: &RefCell<Stream>,
         budget: &Budget,
     ) -> Result<()> {
-        let convention = self.play.convention();
-        if self.print == Print::Outcome && !self.json && self.players.is_none() {
-            let lines = [Outcome::N, Outcome::P, Outcome::D]
-                .map(|outcome| format!("{}\n", self.word(outcome)));
-            while let Some(outcome) = batch.next_outcome(convention, budget)? {
-                out.borrow_mut().write(&lines[outcome as usize])?;
+        let (convention, mut case) = (self.play.convention(), 0u64);
+        let prefix: Vec<&str> = self.prefix.iter().flat_map(|prefix| prefix.split("{case}")).collect();
+        let mut print = |line: &str| {
+            let (mut out, mut digits) = (out.borrow_mut(), itoa::Buffer::new());
+            case += 1;
+            for (at, piece) in prefix.iter().enumerate() {
+                out.write(if at > 0 { digits.format(case) } else { "" })?;
+                out.write(piece)?;
             }
-            return Ok(());
-        }
-        let options = Options::default().convention(convention);
-        let options = self.players.into_iter().fold(options, Options::players);
+            out.write(line).and_then(|()| out.write("\n"))
+        };
+        let is_plain = !self.json && self.players.is_none();
+        let options = self.players.into_iter().fold(Options::default().convention(convention), Options::players);
         let options = match self.print {
+            Print::Outcome if is_plain => {
+                while let Some(outcome) = batch.next_outcome(convention, budget)? {
+                    print(self.word(outcome))?;
+                }
+                return Ok(());
+            }
+            Print::Moves | Print::Smallest | Print::Largest if is_plain => {
+                while let Some((outcome, moves)) = batch.next_moves(convention, budget)? {
+                    print(&self.brief_line(outcome, &moves)?)?;
+                }
+                return Ok(());
+            }
+            Print::Smallest | Print::Largest if !self.json => return Err(Error::input("with --players, use `--print moves`")),
             Print::Outcome if self.json => options,
             Print::Outcome => options.moves(0),
             Print::Value => options.moves(0).value(true),
             Print::Count => options.count(true).moves(if self.json { 10 } else { 0 }),
-            Print::Moves => options.all_moves(),
+            Print::Next => options.moves(1),
+            Print::Moves | Print::Smallest | Print::Largest => options.all_moves(),
         };
         while let Some(answer) = batch.next_answer(&options, budget)? {
-            if self.json {
-                out.borrow_mut().json(&answer)?
-            } else {
-                out.borrow_mut().write(self.line(&answer)? + "\n")?
-            }
+            if self.json { out.borrow_mut().json(&answer) } else { print(&self.line(&answer)?) }?;
         }
         Ok(())
+    }
+
+    fn brief_line(&self, outcome: Outcome, moves: &[BriefMove]) -> Result<String> {
+        let amounts = moves.iter().map(|step| step.amount.as_ref());
+        let amount = match self.print {
+            _ if moves.is_empty() => return Ok(self.word(outcome).to_owned()),
+            Print::Smallest => amounts.min(),
+            Print::Largest => amounts.max(),
+            _ => return Ok(sorted(moves.iter().map(|step| step.short.as_str()).collect())),
+        };
+        let lacking = || Error::input("the moves of this game take no amount").with_hint("use `--print moves` or `--print next`");
+        amount.flatten().map(ToString::to_string).ok_or_else(lacking)
     }
 
     fn word(&self, outcome: Outcome) -> &str {
@@ -171,23 +215,20 @@ impl Args {
             Print::Count => {
                 answer.winning_count.as_ref().ok_or_else(|| lacks("count"))?.to_string()
             }
-            Print::Moves if !answer.winning.is_empty() => {
-                let mut moves: Vec<&str> =
-                    answer.winning.iter().map(|step| step.short.as_str()).collect();
-                moves.sort_by_cached_key(|short| numeric_order(short));
-                moves.join(" ")
-            }
+            Print::Moves if !answer.winning.is_empty() => sorted(answer.winning.iter().map(|step| step.short.as_str()).collect()),
+            Print::Next if !answer.winning.is_empty() => answer.winning[0].to.words().join(" "),
             Print::Outcome if answer.winner.is_some() => {
                 answer.winner.unwrap_or_default().to_string()
             }
-            Print::Outcome | Print::Moves => self.word(answer.outcome).to_owned(),
+            _ => self.word(answer.outcome).to_owned(),
         })
     }
 }
 
-/// A key that puts `2:9` before `2:10`, and both before `10:1`.
-fn numeric_order(short: &str) -> Vec<(usize, &str)> {
-    short.split(|c: char| !c.is_alphanumeric()).map(|piece| (piece.len(), piece)).collect()
+/// Puts `2:9` before `2:10`, and both before `10:1`.
+fn sorted(mut moves: Vec<&str>) -> String {
+    moves.sort_by_cached_key(|short| short.split(|c: char| !c.is_alphanumeric()).map(|piece| (piece.len(), piece)).collect::<Vec<_>>());
+    moves.join(" ")
 }
 
 /// Sends the answers so far before waiting for more input, so that a program can talk to a batch.

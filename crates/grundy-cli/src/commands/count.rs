@@ -85,7 +85,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         args.limits.bounded()
     };
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     let mut options = args
         .positions()?
         .distinct(args.distinct)

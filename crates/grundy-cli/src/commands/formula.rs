@@ -51,7 +51,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let budget = args.limits.open_ended();
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     let certificate = args.certificate.as_deref().map(Destination::new).transpose()?;
     let picture = args.plot.as_deref().map(Picture::new).transpose()?;
     let options = FormulaOptions::default().convention(args.play.convention()).values(args.values);

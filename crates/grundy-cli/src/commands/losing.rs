@@ -65,7 +65,7 @@ enum Format {
 pub fn run(args: &Args) -> Result<()> {
     let (budget, format) =
         (args.limits.open_ended(), if args.json { Format::Json } else { args.format });
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     if args.modulus == Some(BigUint::ZERO) {
         return Err(Error::input("the modulus must be at least 1"));
     }

@@ -26,7 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (budget, position) = (args.limits.open_ended(), args.words.read(&args.reading)?);
+    let budget = args.limits.open_ended();
+    let position = args.words.read(&args.reading, &budget)?;
     let mut solver = Solver::new().guess(args.guess.is_allowed());
     let list = solver.moves(
         &position,

@@ -38,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = if args.to.is_some() { args.limits.bounded() } else { args.limits.open_ended() };
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     let convention = args.play.convention();
     let mut sequence = args.computing.open(&game, &budget)?;
     let destination = args.certificate.as_deref().map(Destination::new).transpose()?;

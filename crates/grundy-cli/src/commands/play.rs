@@ -48,7 +48,7 @@ struct Match<'a> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let position = args.words.read(&args.reading)?;
+    let position = args.words.read(&args.reading, &args.limits.for_reading())?;
     let convention = args.play.convention();
     let opponent =
         Opponent::new(args.level, convention, args.chance.seed()).guess(args.guess.is_allowed());

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = if args.to.is_some() { args.limits.bounded() } else { args.limits.open_ended() };
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     let destination = args.certificate.as_deref().map(Destination::new).transpose()?;
     let quotient = grundy::quotient(&game, args.to, &budget)?;
     let certified =

@@ -43,7 +43,7 @@ fn moves(word: &str) -> Result<usize, String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.open_ended();
-    let position = args.words.read(&args.reading)?;
+    let position = args.words.read(&args.reading, &budget)?;
     let mut options = Options::default()
         .convention(args.play.convention())
         .moves(args.moves)

@@ -36,7 +36,7 @@ pub struct Args {
     limits: Limits,
 }
 
-#[derive(serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 struct Totals {
     games: usize,
     proved: usize,
@@ -49,20 +49,20 @@ struct Totals {
 
 pub fn run(args: &Args) -> Result<()> {
     let budget = args.limits.bounded().with_time(std::time::Duration::MAX);
-    let notation = args.reading.notation()?;
-    let mut games = Vec::new();
+    let notation = args.reading.notation(&budget)?;
+    let mut sweep = Sweep::new([], args.to)?;
     for pattern in &args.pattern {
-        games.extend(notation.games(pattern)?);
+        notation.each_game(pattern, |game| sweep.include(game))?;
     }
     if let Some(path) = &args.games {
         let (input, name) = files::open(Some(path))?;
-        games.extend(notation.read_games(input, &name)?);
+        notation.read_each_game(input, &name, |game| sweep.include(game))?;
     }
-    if games.is_empty() {
+    if sweep.len() == 0 {
         return Err(Error::input("the list of games is empty"));
     }
-    let sharers = budget.threads().min(games.len()).max(1) as u64;
-    let mut sweep = Sweep::new(games, args.to)?.with_memory(args.limits.memory() / sharers);
+    let sharers = budget.threads().min(sweep.len()) as u64;
+    let mut sweep = sweep.with_memory(args.limits.memory() / sharers);
     if let Some(time) = args.limits.time {
         sweep = sweep.with_time(time);
     }
@@ -79,46 +79,47 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let computed = sweep.pending().len();
     sweep.run(&budget).map_err(|error| error.with_hint("the same command goes on from here"))?;
-    let records = sweep.finish()?;
-    if let Some(table) = table {
-        table.write(csv(&records).as_bytes())?;
-    }
-    let stops = records.iter().filter_map(|record| Some((&record.game, record.stopped.as_ref()?)));
-    for (game, stop) in stops.filter(|(_, stop)| stop.kind == ErrorKind::Input).take(10) {
-        output::warn(output::printable(&format!("`{game}` has a fault: {}", stop.message)));
-    }
-    let count = |status| records.iter().filter(|record| record.found.status == status).count();
-    let totals = Totals {
-        games: records.len(),
-        proved: count(PeriodStatus::Proved),
-        observed: count(PeriodStatus::Observed),
-        none: count(PeriodStatus::None),
-        stopped: records.iter().filter(|record| record.stopped.is_some()).count(),
-        computed,
-    };
-    if args.json {
-        output::print_json(&totals)
-    } else {
-        output::print(render(&totals, &records, args.to))
+    let (mut totals, mut longest, mut faults) = (Totals { computed, ..Totals::default() }, Vec::new(), 0);
+    let mut csv = "game,status,period,preperiod,saltus,computed_to,largest,stopped\n".to_owned();
+    sweep.finish_each(|record| {
+        csv.extend(table.is_some().then(|| csv_row(&record)));
+        if let Some(stop) = record.stopped.as_ref().filter(|stop| stop.kind == ErrorKind::Input && faults < 10) {
+            faults += 1;
+            output::warn(output::printable(&format!("`{}` has a fault: {}", record.game, stop.message)));
+        }
+        totals.add(&record);
+        if record.found.status == PeriodStatus::Proved {
+            longest.push(record);
+            longest.sort_by_key(|record| Reverse(record.found.computed_to));
+            longest.truncate(5);
+        }
+    })?;
+    table.map_or(Ok(()), |table| table.write(csv.as_bytes()))?;
+    if args.json { output::print_json(&totals) } else { output::print(render(&totals, &longest, args.to)) }
+}
+
+impl Totals {
+    fn add(&mut self, record: &SweepRecord) {
+        self.games += 1;
+        self.stopped += usize::from(record.stopped.is_some());
+        match record.found.status {
+            PeriodStatus::Proved => self.proved += 1,
+            PeriodStatus::Observed => self.observed += 1,
+            _ => self.none += 1,
+        }
     }
 }
 
-fn csv(records: &[SweepRecord]) -> String {
-    let row = |record: &SweepRecord| {
-        let found = &record.found;
-        let numbers =
-            [found.period, found.preperiod, found.saltus, Some(found.computed_to), record.largest];
-        let numbers =
-            numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
-        let stopped = record.stopped.as_ref().map_or("", |stop| &stop.message);
-        let [game, stopped] = [&record.game, stopped].map(crate::csv::cell);
-        format!("{game},{},{},{stopped}\n", found.status, numbers.join(","))
-    };
-    let heading = "game,status,period,preperiod,saltus,computed_to,largest,stopped\n".to_owned();
-    heading + &records.iter().map(row).collect::<String>()
+fn csv_row(record: &SweepRecord) -> String {
+    let found = &record.found;
+    let numbers = [found.period, found.preperiod, found.saltus, Some(found.computed_to), record.largest];
+    let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
+    let stopped = record.stopped.as_ref().map_or("", |stop| &stop.message);
+    let [game, stopped] = [&record.game, stopped].map(crate::csv::cell);
+    format!("{game},{},{},{stopped}\n", found.status, numbers.join(","))
 }
 
-fn render(totals: &Totals, records: &[SweepRecord], to: u64) -> String {
+fn render(totals: &Totals, proved: &[SweepRecord], to: u64) -> String {
     let Totals { games, computed, .. } = totals;
     let mut text = format!(
         "{STRONG}Games to heap {to}: {games}{STRONG:#}, of which {computed} were computed now.\n\n"
@@ -130,10 +131,6 @@ fn render(totals: &Totals, records: &[SweepRecord], to: u64) -> String {
         ("of all these, stopped early", totals.stopped),
     ];
     text.extend(counts.map(|(name, count)| format!("  {name:28} {count:>7}\n")));
-    let mut proved: Vec<_> =
-        records.iter().filter(|record| record.found.status == PeriodStatus::Proved).collect();
-    proved.sort_by_key(|record| Reverse(record.found.computed_to));
-    proved.truncate(5);
     let Some(width) = proved.iter().map(|record| record.game.chars().count().clamp(4, 40)).max()
     else {
         return text;

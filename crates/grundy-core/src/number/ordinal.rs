@@ -217,6 +217,9 @@ mod tests {
             ("ω^ω^ω+ε0*0+ω^1*10^3+1e2", "w^(w^w)+w*1000+100"),
             ("w^0*7+W^(1+w)", "w^w"),
             ("ω_1+w0", "w1+w"),
+            (r"\epsilon_0 + \omega^{\omega+3} + \omega^\omega\cdot 2 + \omega\cdot 4", "e0+w^(w+3)+w^w*2+w*4"),
+            (r"$\omega_{1} + \varepsilon_{10} \times 2$", "w1+e10*2"),
+            ("ε₀ + ω² × 3 + omega·2", "e0+w^2*3+w*2"),
         ] {
             assert_eq!(read(text).to_string(), normal, "{text}");
         }

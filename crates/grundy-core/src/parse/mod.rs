@@ -4,7 +4,7 @@ mod ordinal;
 
 use std::str::FromStr;
 
-pub use self::ordinal::{is_ordinal, ordinal};
+pub use self::ordinal::{is_ordinal, is_spaced_ordinal, ordinal};
 use crate::number::Nat;
 use crate::syntax::literal::{self, too_large};
 pub use crate::syntax::literal::{MAX_BITS, MAX_DIGITS, non_digits, plain};
@@ -20,10 +20,9 @@ pub fn natural(text: Text<'_>) -> Result<Nat> {
     if let Some(word) = plain(text.as_bytes()) {
         return Ok(word.into());
     }
-    if text.starts_with(|c: char| c.is_ascii_digit()) && literal::length(&text) == text.len() {
-        return literal::value(text);
-    }
-    evaluate(&Parser::new(text, Dialect::Natural)?.whole()?, text)
+    let is_literal = text.starts_with(|c: char| c.is_ascii_digit()) && literal::length(&text) == text.len();
+    let number = if is_literal { literal::value(text) } else { evaluate(&Parser::new(text, Dialect::Natural)?.whole()?, text) }?;
+    text.charge(number.heap_bytes()).map(|()| number)
 }
 
 /// Reads a parameter that must be at least 1; `what` names it in the error.
@@ -67,6 +66,7 @@ struct Naturals<'a> {
 impl Naturals<'_> {
     fn value(&mut self, tree: &Tree) -> Result<Nat> {
         let written = self.text.slice(tree.span.clone());
+        written.charge(0)?;
         let bounded = |number: Nat| {
             if number.bits() > MAX_BITS { Err(too_large(written)) } else { Ok(number) }
         };

@@ -1,10 +1,10 @@
-//! Ordinals as people type them: `w^(w+3)*2+5`, `e0`, `ω1`.
+//! Ordinals as people type them: `w^(w+3)*2+5`, `e0`, `ω1`, `\omega^{\omega+3} \cdot 2`.
 
 use std::str::FromStr;
 
 use crate::number::Nat;
 use crate::syntax::literal::{self, DigitCount};
-use crate::syntax::{Dialect, Form, Level, Parser, Tree};
+use crate::syntax::{Dialect, Form, Level, Parser, SUBSCRIPTS, SUPERSCRIPTS, Tree};
 use crate::text::Text;
 use crate::{Error, Ordinal, Result};
 
@@ -16,14 +16,27 @@ pub fn is_ordinal(word: &str) -> bool {
         Some(rest) => !rest.starts_with(char::is_alphabetic),
         None => piece.starts_with(['w', 'W']),
     };
-    word.contains(['ω', 'ε'])
+    word.contains(['ω', 'ε', 'ϵ'])
+        || word.contains("omega")
+        || word.contains("epsilon")
         || word.split(['+', '*', '^', '(']).any(starts)
         || word.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('w')
+}
+
+/// Whether `word` is one ordinal with spaces in it, as `w^2 + 1` is and `w^2 1` is not.
+pub fn is_spaced_ordinal(word: &str) -> bool {
+    let is_operator = |piece: &str| matches!(piece, "+" | "*" | "^" | "×" | "·" | "⋅") || piece.contains(['\\', '{']);
+    word.trim().contains(char::is_whitespace)
+        && word.split_whitespace().any(is_operator)
+        && word.split_whitespace().any(is_ordinal)
+        && !word.split_whitespace().any(|piece| piece.starts_with(char::is_alphabetic) && !is_ordinal(piece))
+        && Parser::new(Text::new(word), Dialect::Ordinal).and_then(|mut parser| parser.whole()).is_ok()
 }
 
 /// Reads the whole of `text` as an ordinal.
 pub fn ordinal(text: Text<'_>) -> Result<Ordinal> {
     let tree = Parser::new(text, Dialect::Ordinal)?.whole()?;
+    text.charge(64 * text.len())?;
     Ordinals { text, terms: 0, digits: DigitCount::default() }.value(&tree)
 }
 
@@ -72,25 +85,31 @@ impl Ordinals<'_> {
         }
     }
 
-    /// `w`, `e0` or `w1`, in any of their spellings.
+    /// `w`, `e0`, `w1` or `ω²`, in any of their spellings.
     fn named(&mut self, name: Text<'_>) -> Result<Ordinal> {
-        let letter = name.char_at(0);
-        let rest = name.slice(letter.len()..);
-        let index = rest.locate(rest.strip_prefix('_').unwrap_or(&rest));
-        let is_omega = matches!(letter.as_str(), "w" | "W" | "ω");
-        if is_omega && rest.is_empty() {
+        let bare = name.strip_prefix('\\').unwrap_or(&name);
+        let after = |spellings: &[&str]| spellings.iter().find_map(|spelling| bare.strip_prefix(spelling));
+        let omega_rest = after(&["omega", "w", "W", "ω"]);
+        let rest = omega_rest.or(after(&["varepsilon", "epsilon", "e", "E", "ε", "ϵ"]));
+        let rest = name.locate(rest.ok_or_else(|| self.unexpected(name))?);
+        if omega_rest.is_some() && rest.is_empty() {
             return Ok(omega());
         }
-        if !is_omega && !matches!(letter.as_str(), "e" | "E" | "ε") {
-            return Err(self.unexpected(letter));
-        }
-        let digits = index.bytes().take_while(u8::is_ascii_digit).count();
-        if digits == 0 || digits < index.len() {
-            return Err(self.unexpected(index.char_at(digits)));
-        }
-        let number = literal::value(index)?;
+        let index = rest.locate(rest.trim_start_matches(['_', '{']).trim_end_matches('}'));
+        let (number, is_power) = match (small_digits(&index, SUBSCRIPTS), small_digits(&index, SUPERSCRIPTS)) {
+            (Some(number), _) => (number, false),
+            (_, Some(number)) if omega_rest.is_some() => (number, true),
+            _ => {
+                let digits = index.bytes().take_while(u8::is_ascii_digit).count();
+                if digits == 0 || digits < index.len() {
+                    return Err(self.unexpected(index.char_at(digits)));
+                }
+                (literal::value(index)?, false)
+            }
+        };
         self.digits.add(&number, index)?;
-        Ok(match (is_omega, number.is_zero()) {
+        Ok(match (omega_rest.is_some(), number.is_zero()) {
+            _ if is_power => Ordinal::omega_to(Ordinal::natural(number)),
             (true, true) => omega(),
             (true, false) => Ordinal::initial(number),
             (false, _) => Ordinal::epsilon(number),
@@ -107,6 +126,7 @@ impl Ordinals<'_> {
         }
         let number = super::evaluate(tree, self.text)?;
         self.digits.add(&number, written)?;
+        written.charge(number.heap_bytes())?;
         Ok(number)
     }
 
@@ -117,4 +137,10 @@ impl Ordinals<'_> {
 
 fn omega() -> Ordinal {
     Ordinal::omega_to(Ordinal::natural(Nat::ONE))
+}
+
+/// The number that `text` spells in these raised or lowered `digits`.
+fn small_digits(text: &str, digits: &str) -> Option<Nat> {
+    let add = |number: u64, c| number.checked_mul(10)?.checked_add(digits.chars().position(|digit| digit == c)? as u64);
+    text.chars().try_fold(0, add).filter(|_| !text.is_empty()).map(Nat::new)
 }

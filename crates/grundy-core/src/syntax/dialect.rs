@@ -25,6 +25,12 @@ const SYMBOLS: &[&str] = &[
 /// Characters that arrive by pasting from a book, and what they stand for.
 const TYPESET: &[(&str, &str)] =
     &[("→", "->"), ("−", "-"), ("×", "*"), ("·", "*"), ("≤", "<="), ("≥", ">="), ("≠", "!=")];
+/// The same for ordinals, which also come as LaTeX.
+const PRINTED: &[(&str, &str)] = &[
+    ("{", "("), ("}", ")"), ("\\left(", "("), ("\\right)", ")"), ("\\cdot", "*"), ("\\times", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"),
+];
+pub(crate) const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
+pub(crate) const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const KEYWORDS: &[&str] =
     &["and", "else", "for", "if", "in", "let", "not", "or", "step", "win", "xor"];
 
@@ -35,7 +41,7 @@ impl Dialect {
     }
 
     pub(super) fn allows_spaces(self) -> bool {
-        !matches!(self, Self::Natural | Self::Ordinal)
+        self != Self::Natural
     }
 
     /// The most brackets, signs and powers that may be open at once.
@@ -60,7 +66,7 @@ impl Dialect {
     pub(super) fn symbol(self, rest: &str) -> Option<(&'static str, &'static str)> {
         let (plain, typeset): (&[&str], &[(&str, &str)]) = match self {
             Self::Natural => (&["**", "+", "-", "*", "^", "(", ")"], &[("−", "-")]),
-            Self::Ordinal => (&["**", "+", "*", "^", "(", ")"], &[]),
+            Self::Ordinal => (&["**", "+", "*", "^", "(", ")"], PRINTED),
             Self::Nimber => {
                 (&["**", "+", "-", "*", "/", "^", "(", ")", "[", "]"], &[("⊕", "+"), ("⊗", "*")])
             }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Dialect, literal};
+use super::dialect::{Dialect, SUBSCRIPTS, SUPERSCRIPTS};
+use super::literal;
 use crate::Result;
 use crate::text::Text;
 
@@ -27,6 +28,15 @@ fn is_letter(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
+/// The length of a name such as `w1`, `ε₀` or `\epsilon_{10}` at the start of `text`.
+fn ordinal_name(text: &str) -> usize {
+    let goes_on = |c: char| is_letter(c) || c.is_ascii_digit() || SUBSCRIPTS.contains(c) || SUPERSCRIPTS.contains(c);
+    let rest = text.strip_prefix('\\').unwrap_or(text).trim_start_matches(goes_on);
+    let length = text.len() - rest.len();
+    let has_index = text[..length].ends_with('_') && rest.starts_with('{');
+    length + if has_index { rest.find('}').map_or(0, |end| end + 1) } else { 0 }
+}
+
 pub(super) fn tokens(text: Text<'_>, dialect: Dialect) -> Result<Vec<Token>> {
     let (mut tokens, mut at, mut open) = (Vec::<Token>::new(), 0, 0usize);
     while let Some(first) = text[at..].chars().next() {
@@ -42,6 +52,10 @@ pub(super) fn tokens(text: Text<'_>, dialect: Dialect) -> Result<Vec<Token>> {
                 (Some(Kind::Number), word().unwrap_or(rest.len()))
             }
             '0'..='9' => (Some(Kind::Number), literal::length(rest)),
+            '$' if dialect == Dialect::Ordinal => (None, 1),
+            _ if dialect == Dialect::Ordinal && (is_letter(first) || first == '\\' && dialect.symbol(rest).is_none()) => {
+                (Some(Kind::Name), ordinal_name(rest))
+            }
             _ if is_letter(first) => {
                 let word = &rest[..word().unwrap_or(rest.len())];
                 (Some(dialect.keyword(word).map_or(Kind::Name, Kind::Symbol)), word.len())

@@ -13,6 +13,7 @@ mod parser;
 use std::ops::Range;
 
 pub use dialect::Dialect;
+pub(crate) use dialect::{SUBSCRIPTS, SUPERSCRIPTS};
 pub use lex::{Kind, Token};
 pub use loops::Qualifier;
 pub use parser::Parser;

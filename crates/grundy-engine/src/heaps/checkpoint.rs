@@ -9,8 +9,9 @@
 //!          the values  checksum of the values: u32
 //! ```
 //!
-//! A crash or a full disk can only leave the last record short, and that record is dropped. A
-//! piece that is all there but fails its checksum is damage, and the file is refused.
+//! A crash or a full disk can only leave the last record short, and a power cut can leave zeros
+//! from anywhere in it to the end of the file. Such a record is dropped. Any other piece that fails
+//! its checksum is damage, and the file is refused.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -65,6 +66,10 @@ impl Checkpoint {
         let mut values = Store::default();
         if checkpoint.read_header(&mut reader, game)? {
             while checkpoint.read_record(&mut reader, &mut values, budget)? {}
+            if checkpoint.end < checkpoint.file.metadata().map_err(io_error)?.len() {
+                let (path, heaps) = (path.display(), values.len());
+                budget.warn(&format!("the last record of the checkpoint {path} was not written whole; resuming from the {heaps} heaps before it"));
+            }
         } else {
             checkpoint.append(&header(game)).map_err(io_error)?;
         }
@@ -134,8 +139,7 @@ impl Checkpoint {
         if head.len() < 20 {
             return Ok(false);
         }
-        // After a power cut, a file system may show the unwritten end of a file as zeros.
-        if head == [0; 20] && reader.bytes().all(|byte| matches!(byte, Ok(0))) {
+        if is_torn(&head, reader) {
             return Ok(false);
         }
         let (count, width) = (u32_at(&head, 8) as usize, u32_at(&head, 12) as usize);
@@ -148,7 +152,7 @@ impl Checkpoint {
             return Err(self.damaged());
         }
         let body = self.read(reader, count * width + 4)?;
-        if body.len() < count * width + 4 {
+        if body.len() < count * width + 4 || is_torn(&body, reader) {
             return Ok(false);
         }
         for cell in unseal(&body).ok_or_else(|| self.damaged())?.chunks_exact(width) {
@@ -194,6 +198,11 @@ impl Checkpoint {
         self.end += bytes.len() as u64;
         Ok(())
     }
+}
+
+/// Whether `piece` fails its checksum and ends in zeros that run on to the end of the file.
+fn is_torn(piece: &[u8], rest: &mut impl io::BufRead) -> bool {
+    piece.ends_with(&[0]) && unseal(piece).is_none() && rest.bytes().all(|byte| matches!(byte, Ok(0)))
 }
 
 fn header(game: &str) -> Vec<u8> {

@@ -19,6 +19,7 @@ DEFAULT_TIME = 60.0
 _MAX_HEAP = 2**62
 _NUMBER = re.compile(r"0|[1-9][0-9]*")
 _digits_are_numbers = functools.lru_cache(maxsize=64)(_native.digits_are_numbers)
+_default_memory = functools.cache(_native.default_memory)
 
 
 def natural(name: str, number: SupportsIndex, most: int | None = None) -> int:
@@ -44,13 +45,6 @@ def heaps(start: int, to: int) -> tuple[int, int]:
     return first, last
 
 
-def _half_the_memory() -> int:
-    try:
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
-    except (AttributeError, ValueError):
-        return 4 << 30
-
-
 def limits(
     time: float | None, memory: int | None, threads: int | None, *, is_bounded: bool = False
 ) -> Limits:
@@ -59,7 +53,7 @@ def limits(
         time = math.inf if is_bounded else DEFAULT_TIME
     if isinstance(time, str) or not time >= 0:
         raise InputError("`time` must be a number of seconds, or math.inf")
-    size = _half_the_memory() if memory is None else min(natural("memory", memory), 2**64 - 1)
+    size = _default_memory() if memory is None else min(natural("memory", memory), 2**64 - 1)
     return time, size, 0 if threads is None else natural("threads", threads, 1024)
 
 

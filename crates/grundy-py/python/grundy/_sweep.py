@@ -97,11 +97,17 @@ def _record(game: str, to: int, each: Limits) -> str:
 def _distribute(run: _native.Sweep, client: Any, to: int, each: Limits) -> list[str]:
     """Adds the record of each pending game, and returns the games that Dask gave up on.
 
-    Dask reruns the tasks of a worker that dies. Each task yields one record, so none is added twice.
+    Dask reruns the tasks of a worker that dies, and in the end blames them all. So each of those is tried again alone.
     """
+    suspects = _submit(run, client, run.pending(), to, each)
+    return [lost for game in suspects for lost in _submit(run, client, [game], to, each)]
+
+
+def _submit(run: _native.Sweep, client: Any, pending: list[str], to: int, each: Limits) -> list[str]:
+    """Runs the games side by side. Each task yields one record, so none is added twice."""
     from distributed import KilledWorker, as_completed
 
-    waiting, lost = iter(run.pending()), []
+    waiting, lost = iter(pending), []
     games: dict[object, str] = {}
     finished: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
 

@@ -2,7 +2,7 @@
 
 use grundy_core::Result;
 use grundy_core::expr::Expr;
-use grundy_core::syntax::{Dialect, Kind, Parser};
+use grundy_core::syntax::{Dialect, Kind, Parser, Tree};
 use grundy_core::text::Text;
 
 use super::results::Results;
@@ -62,15 +62,27 @@ pub(super) fn expressions(
     parameters: &[Parameter],
     state: &[String],
 ) -> Result<Vec<Expr>> {
+    let (trees, mut scope) = (trees(text)?, Scope::new(text));
+    scope.parameters = parameters.to_vec();
+    scope.variables = state.iter().map(|name| (name.clone(), Type::NUMBER)).collect();
+    scope.numbers(&trees)
+}
+
+/// One value, or a list of several with commas between them, and how deeply it nests. Each name has its own depth.
+pub(crate) fn value(text: Text<'_>, names: &[(String, u8)]) -> Result<(Expr, u8)> {
+    let (trees, mut scope) = (trees(text)?, Scope::new(text));
+    scope.variables = names.iter().map(|(name, depth)| (name.clone(), Type::exactly(*depth))).collect();
+    let value = match &trees[..] {
+        [only] => scope.value(only),
+        _ => scope.list(&trees, &(0..text.len())).and_then(|(node, ty)| scope.build(node, ty, &(0..text.len()))),
+    }?;
+    Ok((value.expr, value.ty.depth))
+}
+
+fn trees(text: Text<'_>) -> Result<Vec<Tree>> {
     let (mut parser, mut trees) = (Parser::new(text, Dialect::Rules)?, Vec::new());
     while trees.is_empty() || parser.eat(",") {
         trees.push(parser.conditional()?);
     }
-    if parser.peek().kind != Kind::End {
-        return Err(parser.expected("an operator"));
-    }
-    let mut scope = Scope::new(text);
-    scope.parameters = parameters.to_vec();
-    scope.variables = state.iter().map(|name| (name.clone(), Type::NUMBER)).collect();
-    scope.numbers(&trees)
+    if parser.peek().kind == Kind::End { Ok(trees) } else { Err(parser.expected("an operator")) }
 }

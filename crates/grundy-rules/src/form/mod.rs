@@ -10,6 +10,7 @@ use grundy_core::Result;
 use grundy_core::expr::{Expr, Fault, ListOp, Node};
 pub use grundy_core::number::sequences::NamedSequence;
 use grundy_core::text::Text;
+pub(crate) use lower::value;
 
 /// In its expressions, the variables of the state are numbered first and those of loops after.
 pub struct LoopForm {

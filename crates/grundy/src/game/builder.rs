@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use super::capability::{
-    Cycles, Drills, Legality, Looks, Numbers, SingleHeaps, Statement, Theorem, Values,
+    Cycles, Drills, Guise, Legality, Looks, Numbers, SingleHeaps, Statement, Theorem, Values,
 };
 use super::definition::{Definition, Facts};
 use super::erased::{Erased, OwnedRuleset, Searchable};
@@ -26,6 +26,7 @@ pub(crate) struct Capabilities {
     pub(crate) looks: Option<Arc<dyn Looks<Part>>>,
     pub(crate) legality: Option<Arc<dyn Legality<Part>>>,
     pub(crate) drills: Option<Arc<dyn Drills<Part>>>,
+    pub(crate) guise: Option<Arc<dyn Guise<Part>>>,
     /// What a move leaves that wins the whole sum at once. A part with such a move has the value
     /// [`Value::Win`](crate::Value::Win).
     pub(crate) won: Option<Part>,
@@ -56,6 +57,7 @@ impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
             looks: None,
             legality: None,
             drills: None,
+            guise: None,
             won: None,
             graph: None,
         };
@@ -131,6 +133,20 @@ impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
         R: Drills<R::Position>,
     {
         self.so_far.drills = Some(self.rules.clone());
+        self
+    }
+
+    pub(crate) fn guise(mut self) -> Self
+    where
+        R: Guise<R::Position>,
+    {
+        self.so_far.guise = Some(self.rules.clone());
+        self
+    }
+
+    /// Amends the facts.
+    pub(crate) fn facts(mut self, amend: impl FnOnce(&mut Facts)) -> Self {
+        amend(&mut self.so_far.facts);
         self
     }
 

@@ -13,6 +13,7 @@ use super::context::{Cache, Context};
 use super::explanation::Explanation;
 use super::look::Look;
 use super::method::{Method, Valued};
+use super::part::Part;
 use super::step::{PartOptions, Step};
 
 /// What the caller wants to know about a position.
@@ -182,4 +183,13 @@ pub(crate) struct Sample<P> {
     pub(crate) parts: Vec<P>,
     /// How many random moves to make from there first.
     pub(crate) moves: usize,
+}
+
+/// A part is a way to write several parts of a plainer game, which is [`Game::plain`](super::Game::plain).
+pub(crate) trait Guise<P>: Send + Sync {
+    /// The parts of the plain game, for misère play.
+    fn unmask(&self, part: &P) -> Result<Vec<Part>>;
+
+    /// The options of `part` that turn the plain part at this `place` into the parts `to`.
+    fn lift(&self, part: &P, place: usize, to: &[Part]) -> Result<Vec<Vec<P>>>;
 }

@@ -24,6 +24,11 @@ pub(crate) trait Definition<P: Clone>: Send + Sync + 'static {
     fn describe(&self, parts: &[P], step: &Step<P>) -> Description {
         Description::new(format!("move to {}", listing(&self.write(&step.apply(parts)), " ")))
     }
+
+    /// Puts many moves from one position into words.
+    fn describe_each(&self, parts: &[P], steps: &[&Step<P>]) -> Vec<Description> {
+        steps.iter().map(|step| self.describe(parts, step)).collect()
+    }
 }
 
 /// Facts about a game that the solver and the readers need.
@@ -48,6 +53,10 @@ pub(crate) struct Facts {
     pub(crate) heaps_add: bool,
     /// Whether any number of numbers make one part, so that those of a judge's case do.
     pub(crate) row_is_state: bool,
+    /// Whether some numbers of a position are not heaps, but say what the next move may take.
+    pub(crate) has_limit: bool,
+    /// Whether a heap also stands for empty cells in a game of making three crosses in a row.
+    pub(crate) has_crosses: bool,
     /// Whether a word of digits is a picture, and not a number.
     pub(crate) digits_draw: bool,
 }

@@ -12,7 +12,7 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_engine::search::Search;
 
 use super::capability::{
-    Cycles, Drills, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem, Values,
+    Cycles, Drills, Guise, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem, Values,
     Verdict,
 };
 use super::context::{Cache, Context};
@@ -117,6 +117,11 @@ impl<R: OwnedRuleset + Definition<R::Position>> Definition<Part> for Erased<R> {
 
     fn describe(&self, parts: &[Part], step: &Step<Part>) -> Description {
         self.0.describe(&typed(parts), &Step { index: step.index, to: typed(&step.to) })
+    }
+
+    fn describe_each(&self, parts: &[Part], steps: &[&Step<Part>]) -> Vec<Description> {
+        let parts = typed(parts);
+        steps.iter().map(|step| self.0.describe(&parts, &Step { index: step.index, to: typed(&step.to) })).collect()
     }
 }
 
@@ -234,5 +239,15 @@ impl<R: OwnedRuleset + Drills<R::Position>> Drills<Part> for Erased<R> {
 impl<R: super::Statement> super::Statement for Erased<R> {
     fn rules(&self, heaps: Option<usize>) -> Option<String> {
         self.0.rules(heaps)
+    }
+}
+
+impl<R: OwnedRuleset + Guise<R::Position>> Guise<Part> for Erased<R> {
+    fn unmask(&self, part: &Part) -> Result<Vec<Part>> {
+        self.0.unmask(part.typed())
+    }
+
+    fn lift(&self, part: &Part, place: usize, to: &[Part]) -> Result<Vec<Vec<Part>>> {
+        Ok(self.0.lift(part.typed(), place, to)?.into_iter().map(erase).collect())
     }
 }

@@ -31,6 +31,8 @@ pub struct Game {
     pub(crate) origin: Origin,
     /// The rules as the user gave them, even if they spell out a built-in game.
     pub(crate) program: Option<Arc<grundy_rules::Program>>,
+    /// The game itself, if this is a guise of it.
+    pub(crate) guised: Option<Arc<Self>>,
     pub(crate) can: Arc<Capabilities>,
 }
 
@@ -56,8 +58,20 @@ impl Game {
             is_self_contained: true,
             origin: Origin::Host,
             program: None,
+            guised: None,
             can,
         }
+    }
+
+    /// This game with its positions written in another way, which `manner` names.
+    pub(crate) fn in_guise(&self, manner: &str, can: impl Into<Capabilities>) -> Self {
+        let identity = format!("{} # {manner}", self.identity).into();
+        Self { identity, program: None, guised: Some(self.clone().into()), can: Arc::new(can.into()), ..self.clone() }
+    }
+
+    /// This game without any guise.
+    pub(crate) fn plain(&self) -> &Self {
+        self.guised.as_deref().unwrap_or(self)
     }
 
     /// The word that names this game, in its standard spelling.

@@ -1,13 +1,15 @@
 //! An entry of the catalogue, and the request by which it builds a game.
 
-use grundy_core::text::{Text, TextFile};
-use grundy_core::{Error, Result};
+use grundy_core::budget::Tab;
+use grundy_core::text::Text;
+use grundy_core::{Budget, Error, Result};
 use serde::Serialize;
 
 use super::builder::Capabilities;
 use super::handle::Game;
-use crate::input::edges::{EdgeList, FirstLine};
+use crate::input::edges::EdgeList;
 use crate::input::files::Files;
+use crate::input::graphs::{self, GraphOptions};
 
 /// A family of games, described for people.
 #[derive(Debug, Serialize)]
@@ -35,8 +37,9 @@ pub(crate) struct Request<'a> {
     /// What follows the first colon.
     pub(crate) parameter: Option<Text<'a>>,
     pub(crate) files: &'a Files,
-    pub(crate) first_line: FirstLine,
-    /// Whether [`Request::file`] was called.
+    pub(crate) graphs: GraphOptions,
+    pub(crate) budget: &'a Budget,
+    /// Whether a file was read.
     pub(crate) has_read: std::cell::Cell<bool>,
 }
 
@@ -55,16 +58,12 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// The file that the parameter names, of at most `limit` bytes.
-    fn file(&self, limit: u64) -> Result<TextFile> {
-        self.has_read.set(true);
-        self.files.read(self.required("a file's name")?, limit)
-    }
-
     /// The edges in the file that the parameter names, and the game's name.
     pub(crate) fn edges(&self, directed: bool) -> Result<(String, EdgeList)> {
-        let source = self.file(EdgeList::MAX_BYTES)?;
-        let list = EdgeList::read(source.text(), self.first_line, directed)?;
+        self.has_read.set(true);
+        let tab = Tab::new(self.budget);
+        let source = self.files.read(self.required("a file's name")?, graphs::MAX_BYTES, &tab)?;
+        let list = self.graphs.read(&source, directed, self.budget)?;
         Ok((format!("{}:{}", self.entry.name, source.name), list))
     }
 

@@ -18,6 +18,7 @@ mod playable;
 mod position;
 mod quotient;
 pub(crate) mod rectangle;
+pub(crate) mod row;
 mod session;
 pub(crate) mod statement;
 mod step;
@@ -25,7 +26,7 @@ pub(crate) mod tuple;
 
 pub(crate) use builder::Builder;
 pub(crate) use capability::{
-    Cycles, Drills, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Statement,
+    Cycles, Drills, Guise, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Statement,
     Theorem, Values, Verdict,
 };
 pub(crate) use context::{Cache, Context};

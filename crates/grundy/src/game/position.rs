@@ -107,18 +107,21 @@ impl Position {
     pub(crate) fn describe(&self, term: usize, step: &Step<Part>) -> Move {
         let (game, to) = (&self.terms[term].game, self.after(term, step));
         let description = game.can.definition.describe(&self.terms[term].parts, step);
-        let is_sum = self.terms.len() > 1;
-        let text = if is_sum {
+        let text = if self.terms.len() > 1 {
             format!("in game {} ({}), {}", term + 1, abridge(game.name()), description.text)
         } else {
             description.text
         };
-        let short = match description.short {
-            Some(short) if is_sum => format!("{}:{short}", term + 1),
+        Move { to, text, short: self.short(term, step, description.short) }
+    }
+
+    /// [`Move::short`], from the game's `own`.
+    pub(crate) fn short(&self, term: usize, step: &Step<Part>, own: Option<String>) -> String {
+        match own {
+            Some(short) if self.terms.len() > 1 => format!("{}:{short}", term + 1),
             Some(short) => short,
-            None => to.words().join(","),
-        };
-        Move { to, text, short }
+            None => self.after(term, step).words().join(","),
+        }
     }
 }
 

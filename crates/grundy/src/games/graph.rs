@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::text::{Text, abridge};
-use grundy_core::{Budget, Convention, Outcome, Result, Value};
+use grundy_core::{Convention, Outcome, Result, Value};
 use grundy_engine::found::Found;
 use grundy_engine::retrograde::{Components, Digraph, Headway, Labels, Outcomes};
 use grundy_engine::ruleset::{Moves, Ruleset};
@@ -19,7 +19,7 @@ pub(super) const ENTRY: GameInfo = GameInfo {
     name: "graph",
     usage: "graph:FILE VERTEX...",
     summary: "slide a token along an edge of a directed graph",
-    rules: "The file lists the edges of a directed graph, one a line, and each position word puts a token on a \
+    rules: "The file holds a directed graph, as an edge list, CSV, DOT or another format, and each position word puts a token on a \
             vertex. A move slides one token along one edge. Tokens may share a vertex. If the graph has cycles, \
             play may go on for ever, which is a draw.",
     example: "graph:examples/roundabout.txt north lane",
@@ -33,11 +33,12 @@ const SMALL: usize = 200_000;
 const ROWS: usize = 16;
 
 fn build(request: &Request<'_>) -> Result<Game> {
-    let (name, EdgeList { names, edges }) = request.edges(true)?;
+    let (name, EdgeList { names, edges, mut lease, .. }) = request.edges(true)?;
     let graph = Digraph::from_edges(names.len(), &edges);
     drop(edges);
-    let components = Components::new(&graph, &Budget::unlimited())?;
-    Ok(Game::new(name, Tokens(Arc::new(NamedGraph { names, graph, components })).game()))
+    let components = Components::new(&graph, request.budget)?;
+    lease.resize(request.budget, graph.bytes() + names.bytes() + 9 * names.len())?;
+    Ok(Game::new(name, Tokens(Arc::new(NamedGraph { names, graph, components, _lease: lease })).game()))
 }
 
 struct Tokens(Arc<NamedGraph>);
@@ -143,7 +144,7 @@ impl Theorem<u32> for Tokens {
         cx: &mut Context<'_>,
         out: &mut Explanation,
     ) -> Result<()> {
-        let (from, NamedGraph { names, graph, components }) = (tokens[0], &*self.0);
+        let (from, NamedGraph { names, graph, components, .. }) = (tokens[0], &*self.0);
         let outcomes = self.outcomes(query.convention, cx)?;
         let (name, options) = (abridge(&names.word(from)), graph.options(from));
         let verb = if query.convention == Convention::Misere { "wins" } else { "loses" };

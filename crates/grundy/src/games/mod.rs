@@ -5,21 +5,26 @@ mod all_but;
 mod chomp;
 mod cram;
 mod dynamic;
+mod euclid;
 mod function;
 mod graph;
 mod grundy;
+pub(crate) mod guises;
 mod hackenbush;
 mod hex;
 mod imitation;
 mod lasker;
 mod moore;
 mod nim;
+mod nimble;
 pub(crate) mod octal;
 mod pilesize;
 mod plainim;
 pub(crate) mod rules;
+mod sorted_nim;
 mod staircase;
 mod subtract;
+mod welter;
 mod wythoff;
 
 use crate::game::GameInfo;
@@ -39,6 +44,10 @@ pub(crate) static CATALOGUE: &[GameInfo] = &[
     plainim::ENTRY,
     moore::ENTRY,
     staircase::ENTRY,
+    sorted_nim::ENTRY,
+    nimble::ENTRY,
+    welter::ENTRY,
+    euclid::ENTRY,
     wythoff::ENTRY,
     dynamic::ONE_PILE,
     dynamic::FIBONACCI,

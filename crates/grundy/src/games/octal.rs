@@ -75,10 +75,10 @@ pub(super) const TREBLECROSS: GameInfo = GameInfo {
     summary: "take three neighbouring counters from a row (0.007)",
     rules: "Each heap is a row of counters. A move takes three neighbouring counters, which may leave two \
             rows. The game of marking crosses on an empty strip of n squares, where three in a row wins, \
-            is heap n + 2 for n of at least 3. No period is known.",
+            is heap n + 2 for n of at least 3. Such a strip may be given as it stands, as in `X..X...`. No period is known.",
     example: "treblecross 30",
     credit: "Guy and Smith",
-    build: |request| named(request, "0.007"),
+    build: |request| request.plain(TakeAndBreak::new(read(Text::new("0.007"))?).game().facts(|facts| facts.has_crosses = true)),
 };
 
 const MAX_DIGITS: usize = 256;

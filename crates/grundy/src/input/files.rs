@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::Result;
+use grundy_core::budget::Tab;
 use grundy_core::text::{Text, TextFile};
 
 use super::decode;
@@ -17,14 +18,14 @@ pub(crate) struct Files {
 
 impl Files {
     /// The file called `name`, if it may be read and has at most `limit` bytes.
-    pub(crate) fn read(&self, name: Text<'_>, limit: u64) -> Result<TextFile> {
+    pub(crate) fn read(&self, name: Text<'_>, limit: u64, tab: &Tab<'_>) -> Result<TextFile> {
         let text =
             match self.given.iter().rfind(|(given, _)| given == name.as_str()) {
-                Some((_, contents)) => decode::read_text(&contents[..], &name, limit),
+                Some((_, contents)) => decode::read_text(&contents[..], &name, limit, tab),
                 #[cfg(feature = "files")]
                 None if self.may_open => std::fs::File::open(name.as_str())
                     .map_err(|cause| grundy_core::Error::io(name.as_str(), cause))
-                    .and_then(|file| decode::read_text(file, &name, limit)),
+                    .and_then(|file| decode::read_text(file, &name, limit, tab)),
                 None => Err(name
                     .error(format!("{} is a file, and files cannot be read here", name.quoted()))),
             };

@@ -6,13 +6,15 @@ use std::str::FromStr;
 
 use catalogue::is_rules;
 use grundy_core::text::{Text, abridge, listing};
-use grundy_core::{Error, Result, parse};
+use grundy_core::budget::Tab;
+use grundy_core::{Budget, Error, Result, parse};
 use grundy_rules::{Datum, Setting};
 
 use crate::game::{Game, GameInfo, Origin, Position, Request, Term};
-use crate::games::{octal, rules};
+use crate::games::{guises, octal, rules};
 use crate::input::edges::FirstLine;
 use crate::input::files::Files;
+use crate::input::graphs::{GraphFormat, GraphOptions};
 use crate::input::list;
 
 /// Reads games and positions from the words of a command line.
@@ -28,8 +30,13 @@ pub struct Notation {
     files: Files,
     own_games: Vec<Game>,
     settings: Vec<(String, Setting)>,
-    first_line: FirstLine,
+    graphs: GraphOptions,
+    row: Option<String>,
+    budget: Option<Budget>,
 }
+
+/// About the memory that one word of a position takes while that is read and solved.
+pub(crate) const BYTES_A_WORD: usize = 256;
 
 impl Notation {
     /// A reader with the default settings.
@@ -62,7 +69,7 @@ impl Notation {
     pub fn define_text(mut self, name: &str, value: &str) -> Result<Self> {
         const MAX_FILE: u64 = 1 << 25;
         let setting = match value.trim().strip_prefix('@') {
-            Some(file) => Setting::File(self.files.read(Text::new(file), MAX_FILE)?.into()),
+            Some(file) => Setting::File(self.files.read(Text::new(file), MAX_FILE, &Tab::new(&self.budget()))?.into()),
             None => Setting::Text(value.to_owned()),
         };
         self.settings.push((name.to_owned(), setting));
@@ -72,8 +79,39 @@ impl Notation {
     /// Says what the first line of an edge list is, which settles whether `3 2` counts the
     /// vertices and edges or is an edge itself.
     #[must_use]
-    pub fn first_line(self, first_line: FirstLine) -> Self {
-        Self { first_line, ..self }
+    pub fn first_line(mut self, first_line: FirstLine) -> Self {
+        self.graphs.first_line = first_line;
+        self
+    }
+
+    /// Says what format the files of graphs have. Otherwise their extensions do.
+    #[must_use]
+    pub fn graph_format(mut self, format: GraphFormat) -> Self {
+        self.graphs.format = Some(format);
+        self
+    }
+
+    /// Reads the position words of a game of heaps as rows of cells. Each run of the characters in `counters` is a heap.
+    ///
+    /// ```
+    /// let row = grundy::Notation::new().row("I").position(["kayles", "IIIXI"])?;
+    /// let answer = grundy::solve(&row, &Default::default(), &grundy::Budget::unlimited())?;
+    /// assert_eq!(answer.winning[0].text, "take cells 1 and 2");
+    /// # Ok::<(), grundy::Error>(())
+    /// ```
+    #[must_use]
+    pub fn row(self, counters: &str) -> Self {
+        Self { row: Some(counters.to_owned()), ..self }
+    }
+
+    /// Counts the reading of files and of long numbers against `budget`.
+    #[must_use]
+    pub fn with_budget(self, budget: &Budget) -> Self {
+        Self { budget: Some(budget.clone()), ..self }
+    }
+
+    pub(crate) fn budget(&self) -> Budget {
+        self.budget.clone().unwrap_or_else(Budget::unlimited)
     }
 
     /// Lets a game's word name any file that the process can read, as `graph:edges.csv` does.
@@ -103,15 +141,29 @@ impl Notation {
 
     /// Reads a game's word.
     pub fn game(&self, word: &str) -> Result<Game> {
-        let mut parameters = Vec::new();
-        let game = self.read_game(Text::new(word), &mut parameters)?;
-        self.refuse_unknown_settings(&parameters).map(|()| game)
+        self.game_with(word, Vec::new()).map(|(game, _)| game)
+    }
+
+    /// The same with some `more` settings. It also gives the names of the game's parameters.
+    pub(crate) fn game_with(&self, word: &str, more: Vec<(String, Setting)>) -> Result<(Game, Vec<String>)> {
+        if !more.is_empty() {
+            return Self { settings: [self.settings.clone(), more].concat(), ..self.clone() }.game_with(word, Vec::new());
+        }
+        let (budget, mut parameters) = (self.budget(), Vec::new());
+        let game = self.read_game(Text::new(word).on(&Tab::new(&budget)), &mut parameters)?;
+        self.refuse_unknown_settings(&parameters)?;
+        Ok((self.in_rows(game)?, parameters))
+    }
+
+    fn in_rows(&self, game: Game) -> Result<Game> {
+        self.row.as_ref().map_or_else(|| Ok(game.clone()), |counters| guises::rows(&game, counters))
     }
 
     /// Reads a game's word and then its position words. A lone `+` starts another game of a sum.
     pub fn position(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Position> {
-        let line = Line::new(words);
-        self.read_sum(line.words().collect(), Text::new(&line.text).end())
+        let (line, budget) = (Line::new(words), self.budget());
+        let tab = Tab::new(&budget);
+        self.read_sum(line.words(&tab).collect(), Text::new(&line.text).end())
     }
 
     /// Reads a natural number in any of the spellings that heaps may have, such as `10^18+7`.
@@ -143,7 +195,7 @@ impl Notation {
             return Ok(own.clone());
         }
         if is_rules(&word) {
-            let (game, own) = rules::build(word, &self.files, &self.settings)?;
+            let (game, own) = rules::build(word, &self.files, &self.settings, &self.budget())?;
             parameters.extend(own);
             return Ok(game);
         }
@@ -153,8 +205,8 @@ impl Notation {
         let (name, parameter) =
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
         let entry = GameInfo::named(name.trim())?;
-        let (files, first_line) = (&self.files, self.first_line);
-        let request = Request { entry, word, parameter, files, first_line, has_read: false.into() };
+        let (files, graphs, budget) = (&self.files, self.graphs, &self.budget());
+        let request = Request { entry, word, parameter, files, graphs, budget, has_read: false.into() };
         let mut game = (entry.build)(&request)?;
         game.is_self_contained = !request.has_read.get();
         if matches!(game.origin, Origin::Host) {
@@ -184,12 +236,21 @@ impl Notation {
             let game = self.read_game(name, &mut parameters)?;
             let twin =
                 terms.iter().map(|term| &term.game).find(|earlier| earlier.name() == game.name());
-            let game = twin.cloned().unwrap_or(game);
+            let game = self.in_rows(twin.map_or(game, |twin| twin.plain().clone()))?;
 
             let (mut own, mut plus) = (Vec::new(), None);
             while plus.is_none()
                 && let Some(word) = words.pop()
             {
+                if game.facts().is_nim && parse::is_spaced_ordinal(&word) {
+                    own.push(word.trim());
+                    continue;
+                }
+                // A row of one cell may be a `+`.
+                if self.row.as_ref().is_some_and(|row| row.contains('+')) && word.as_str() == "+" && (own.is_empty() || words.is_empty()) {
+                    own.push(word);
+                    continue;
+                }
                 let mut pieces = word.pieces(char::is_whitespace);
                 own.extend(pieces.by_ref().map_while(|piece| {
                     plus = (piece.as_str() == "+").then_some(piece);
@@ -226,20 +287,22 @@ fn holds_position(word: &str) -> bool {
 impl Game {
     /// Reads a position of this game alone.
     pub fn position(&self, words: impl IntoIterator<Item: AsRef<str>>) -> Result<Position> {
-        let line = Line::new(words);
-        let text = Text::new(&line.text);
-        let words: Vec<_> = text.pieces(char::is_whitespace).collect();
-        Ok(Position { terms: vec![self.read_term(&words, text.end())?] })
+        let (line, budget, mut words) = (Line::new(words), Budget::unlimited(), Vec::new());
+        let tab = Tab::new(&budget);
+        for word in line.words(&tab) {
+            if self.facts().is_nim && parse::is_spaced_ordinal(&word) { words.push(word.trim()) } else { words.extend(word.pieces(char::is_whitespace)) }
+        }
+        Ok(Position { terms: vec![self.read_term(&words, Text::new(&line.text).end())?] })
     }
 
     fn read_term(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Term> {
-        let definition = &self.can.definition;
-        let parts = if self.facts().keeps_commas {
-            definition.read(words, end)
-        } else {
-            definition.read(&list::split_all(words)?, end)
-        }?;
-        Ok(Term { game: self.clone(), parts })
+        if self.facts().keeps_commas { self.read_words(words, end) } else { self.read_words(&list::split_all(words)?, end) }
+    }
+
+    /// Reads words that hold no lists.
+    pub(crate) fn read_words(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Term> {
+        words.first().map_or(Ok(()), |word| word.charge(BYTES_A_WORD * words.len()))?;
+        guises::read(self, words, end)
     }
 }
 
@@ -296,7 +359,7 @@ impl Line {
         Self { text, ranges }
     }
 
-    fn words(&self) -> impl Iterator<Item = Text<'_>> {
-        self.ranges.iter().map(|range| Text::new(&self.text).slice(range.clone()))
+    fn words<'a>(&'a self, tab: &'a Tab<'a>) -> impl Iterator<Item = Text<'a>> {
+        self.ranges.iter().map(move |range| Text::new(&self.text).on(tab).slice(range.clone()))
     }
 }

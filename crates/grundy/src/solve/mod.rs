@@ -1,6 +1,7 @@
 //! From a position to its answer: a plan finds a solution, which is then put into words.
 
 mod answer;
+mod brief;
 mod explain;
 mod extras;
 mod knowledge;
@@ -9,6 +10,7 @@ mod solution;
 mod strategy;
 
 pub use answer::{Answer, Options};
+pub use brief::BriefMove;
 use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
 use grundy_engine::misere::genus::Genus;
 use knowledge::Knowledge;
@@ -136,6 +138,17 @@ impl Solver {
     /// The genus of `position`. Unless its parts are tame, this searches all that can follow it.
     pub fn genus(&mut self, position: &Position, budget: &Budget) -> Result<Genus> {
         self.knowledge.genus(position, budget)
+    }
+
+    pub(crate) fn brief(&mut self, position: &Position, convention: Convention, budget: &Budget) -> Result<(Outcome, Vec<BriefMove>)> {
+        brief::moves(&mut self.knowledge, position, convention, budget)
+    }
+
+    /// Drops all tables.
+    pub(crate) fn forget(&mut self) {
+        let Knowledge { guess, has_guessed, .. } = self.knowledge;
+        self.knowledge = Knowledge::default();
+        (self.knowledge.guess, self.knowledge.has_guessed) = (guess, has_guessed);
     }
 
     pub(crate) fn session(&mut self, game: &Game) -> &mut Session {

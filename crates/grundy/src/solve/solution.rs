@@ -3,7 +3,7 @@
 use grundy_core::{Error, Outcome, Value};
 use grundy_engine::found::Found;
 
-use crate::game::{Method, Part, Step, Valued};
+use crate::game::{Method, Part, Position, Step, Valued};
 
 /// Winning moves, each with the number of the term that it is made in.
 pub(super) type Winning = Found<(usize, Step<Part>)>;
@@ -31,6 +31,8 @@ pub(super) enum Grounds {
     Quotient,
     /// The parts are heaps of a built-in game, or become so.
     PlainHeaps,
+    /// The position with its heaps written out, and the solution of that.
+    Guise(Box<(Position, Solution)>),
     Search,
 }
 
@@ -70,7 +72,11 @@ impl std::fmt::Display for Methods {
 
 /// The value of the sum of some parts.
 pub(super) fn total(values: &[Valued]) -> Value {
-    values.iter().fold(Value::ZERO, |sum, (value, _)| sum.plus(value))
+    // The sum of many ordinals is long, so it is made of halves.
+    match values.split_at(values.len() / 2) {
+        (left, right) if left.len() > 8 => total(left).plus(&total(right)),
+        _ => values.iter().fold(Value::ZERO, |sum, (value, _)| sum.plus(value)),
+    }
 }
 
 /// Adds to an error that the outcome, at least, is known.

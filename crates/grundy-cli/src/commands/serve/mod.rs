@@ -17,6 +17,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use grundy::{Error, ErrorKind, Result};
 use guard::Guard;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
 use work::Workshop;
 
 use crate::args::Limits;
@@ -42,7 +44,7 @@ pub struct Args {
 }
 
 const MAX_BODY: usize = 1 << 16;
-/// How long a client may take to send its body.
+/// How long a client may take to send its headers or its body, or stay idle between requests.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn run(args: &Args) -> Result<()> {
@@ -67,7 +69,16 @@ pub fn run(args: &Args) -> Result<()> {
         output::print(format!(
             "Open {STRONG}http://{address}/{STRONG:#} in a browser. Ctrl-C stops the server.\n"
         ))?;
-        axum::serve(listener, router).await.map_err(failed)
+        loop {
+            // A fault here is that of one client, or a lack of descriptors that the timeouts will mend.
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+                continue;
+            };
+            let mut server = hyper::server::conn::http1::Builder::new();
+            server.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+            tokio::spawn(server.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
+        }
     })
 }
 

@@ -92,7 +92,7 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
-    let game = args.reading.notation()?.game(&args.game)?;
+    let game = args.reading.notation(&budget)?.game(&args.game)?;
     if game.is_graph() {
         if args.plot.is_some() {
             return Err(Error::input("--plot draws games of heaps, not graphs"));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Result};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use crate::heaps::period::Period;
 
@@ -30,7 +30,7 @@ impl Histogram {
     pub const COUNTED: u64 = 1 << 22;
 
     /// From how often each value occurs, from 0 up.
-    pub fn of_counts(counts: Vec<num_bigint::BigUint>) -> Self {
+    pub fn of_counts(counts: Vec<BigUint>) -> Self {
         let largest = Nat::from(counts.len().saturating_sub(1));
         let counts = counts.into_iter().map(BigInt::from).chain([BigInt::ZERO]);
         let change = |last: &mut BigInt, (start, count): (usize, BigInt)| {
@@ -59,6 +59,36 @@ impl Histogram {
                 .map(|(start, weight)| Ray { start, weight: weight.into() })
         };
         Ok(Self::Rays { stride: 1, rays: values.iter().flat_map(rays).collect(), largest })
+    }
+
+    /// How many of the values have a one at this binary `place`.
+    pub fn with_bit(&self, place: u64, budget: &Budget) -> Result<Nat> {
+        let (stride, rays, largest) = match self {
+            Self::Rays { stride, rays, largest } => (*stride, rays, largest),
+            Self::Counts { counts, laps, .. } => {
+                budget.spend(counts.len())?;
+                let with = counts.iter().enumerate().filter(|(value, _)| Nat::from(*value).bit(place));
+                let [once, each] = with.fold([0, 0], |[a, b], (_, &[once, each])| [a + once as u64, b + each as u64]);
+                return Ok(laps * each + once);
+            }
+        };
+        let (half, mut total, mut meter) = (&Nat::ONE << place, BigInt::ZERO, budget.meter());
+        for Ray { start, weight } in rays.iter().filter(|ray| ray.start <= *largest) {
+            meter.spend(256 + 8 * largest.heap_bytes())?;
+            let quotients = |from: Nat| floor_sum((largest - start) / stride + 1, &half * 2, stride.into(), from);
+            total += weight * BigInt::from(BigUint::from(&(quotients(start + &half) - quotients(start.clone()))));
+        }
+        Ok(total.into_parts().1.into())
+    }
+
+    /// The xor of all the values.
+    pub fn nim_sum(&self, budget: &Budget) -> Result<Nat> {
+        let places = match self {
+            Self::Counts { counts, .. } => counts.len().ilog2().into(),
+            Self::Rays { largest, .. } => largest.bits(),
+        };
+        let odd = (0..places).map(|place| Ok(self.with_bit(place, budget)?.bit(0).then_some(place)));
+        Ok(Nat::from_bits(odd.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?))
     }
 
     /// The histogram of `value` on `heaps`, which must be few unless it has a `period`.
@@ -130,4 +160,17 @@ impl Histogram {
         }
         Ok(Self::Rays { stride: period.saltus, rays, largest })
     }
+}
+
+/// The sum of (step * i + start) / divisor, rounded down, over i below `count`. It takes the steps of Euclid's algorithm.
+fn floor_sum(mut count: Nat, mut divisor: Nat, mut step: Nat, mut start: Nat) -> Nat {
+    let mut sum = Nat::ZERO;
+    while !count.is_zero() {
+        sum += &count * (&count - 1) / 2 * (&step / &divisor) + &count * (&start / &divisor);
+        (step, start) = (step % &divisor, start % &divisor);
+        let top = &step * &count + &start;
+        (count, start) = (&top / &divisor, top % &divisor);
+        std::mem::swap(&mut divisor, &mut step);
+    }
+    sum
 }

@@ -87,7 +87,7 @@ struct Tables {
 
 impl TwoPile {
     fn game(self) -> Builder<Self> {
-        let facts = Facts { width: Some(3), ..Facts::default() };
+        let facts = Facts { width: Some(3), has_limit: true, ..Facts::default() };
         Builder::new(self, facts).theorem().values().numbers().looks().legality()
     }
 

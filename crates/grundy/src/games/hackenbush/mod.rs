@@ -5,6 +5,7 @@ mod forest;
 use std::sync::Arc;
 
 use forest::{Cut, Forest};
+use grundy_core::budget::Lease;
 use grundy_core::number::Nat;
 use grundy_core::text::{Text, abridge, listing};
 use grundy_core::{Error, Result, Value};
@@ -16,7 +17,8 @@ use crate::game::{
     Builder, Context, Definition, Description, Drills, Explanation, Facts, Game, GameInfo, Method,
     PartOptions, Request, Sample, Step, Valued, Values,
 };
-use crate::input::edges::{EdgeList, Names};
+use crate::input::edges::EdgeList;
+use crate::input::names::Names;
 
 pub(super) const ENTRY: GameInfo = GameInfo {
     name: "hackenbush",
@@ -36,13 +38,14 @@ const MAX_SEARCHED: usize = 500;
 const ROWS: usize = 16;
 
 fn build(request: &Request<'_>) -> Result<Game> {
-    let (name, EdgeList { names, mut edges }) = request.edges(false)?;
+    let (name, EdgeList { names, mut edges, mut lease, .. }) = request.edges(false)?;
+    lease.resize(request.budget, 32 * edges.len() + 4 * names.len() + names.bytes())?;
     edges.iter_mut().for_each(|ends| ends.sort_unstable());
     edges.sort_unstable();
     let ends: Vec<[u32; 2]> =
         (0..).zip(&edges).flat_map(|(edge, ends)| ends.map(|vertex| [vertex, edge])).collect();
     let meeting = Digraph::from_edges(names.len(), &ends);
-    Ok(Game::new(name, Picture { names, edges, meeting }.game()))
+    Ok(Game::new(name, Picture { names, edges, meeting, _lease: lease }.game()))
 }
 
 /// All that the file draws.
@@ -52,6 +55,7 @@ struct Picture {
     edges: Vec<[u32; 2]>,
     /// For each vertex, the edges that meet there.
     meeting: Digraph,
+    _lease: Lease,
 }
 
 /// What is left of the picture. A move forgets the cuts in whatever falls, and takes the first copy

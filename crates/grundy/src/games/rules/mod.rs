@@ -13,7 +13,7 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
-use grundy_core::budget::Lease;
+use grundy_core::budget::{Lease, Tab};
 use grundy_core::number::Nat;
 use grundy_core::text::{Text, listing};
 use grundy_core::{Budget, Convention, Error, Outcome, Result};
@@ -74,8 +74,9 @@ pub(crate) fn build(
     word: Text<'_>,
     files: &Files,
     settings: &[(String, Setting)],
+    budget: &Budget,
 ) -> Result<(Game, Vec<String>)> {
-    let file = is_file(&word).then(|| files.read(word, MAX_FILE)).transpose()?;
+    let file = is_file(&word).then(|| files.read(word, MAX_FILE, &Tab::new(budget))).transpose()?;
     let text = file.as_ref().map_or(Text::new(word.as_str()), |file| file.text());
     let program = Program::new(Arc::new(LoopForm::read(text)?), settings)?;
     let parameters: Vec<String> = program.form().parameter_names().map(str::to_owned).collect();

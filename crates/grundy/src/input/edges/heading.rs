@@ -3,11 +3,10 @@
 use grundy_core::text::Text;
 use grundy_core::{Error, Result};
 
-use super::line::{Line, Style, is_empty, unquote};
-use super::names::{Names, number};
-
-/// The most vertices that a line of counts may declare beyond those that the edges name.
-const MAX_ISOLATED: u64 = 10_000_000;
+use super::line::{Line, Style, is_empty};
+use super::list::EdgeList;
+use crate::input::names::{Names, number};
+use crate::input::table::unquote;
 
 /// Words that name the two columns of a header row, alone or as the start or end of a name.
 const COLUMNS: [[&str; 2]; 12] = [
@@ -72,7 +71,7 @@ pub(super) struct Counts<'a> {
 }
 
 /// The columns whose names say that they hold the two ends of an edge.
-fn named_columns(fields: &[&str]) -> Option<[usize; 2]> {
+pub(super) fn named_columns(fields: &[&str]) -> Option<[usize; 2]> {
     let simple = |field: &&str| unquote(field).to_lowercase().replace([' ', '_', '-', '.'], "");
     let names: Vec<String> = fields.iter().take(100).map(simple).collect();
     let is_filler = |rest: &str| {
@@ -216,9 +215,10 @@ impl<'a> Counts<'a> {
         Ok(())
     }
 
-    /// Whether the line does hold the counts of the `edges` and `names` that follow it. If so, the
+    /// Whether the line does hold the counts of the `list` that follows it. If so, the
     /// vertices that no edge names are added. `stands_out` if it is written unlike the edges.
-    pub(super) fn settle(&self, edges: u64, names: &mut Names, stands_out: bool) -> Result<bool> {
+    pub(super) fn settle(&self, list: &mut EdgeList, stands_out: bool) -> Result<bool> {
+        let (edges, names) = (list.edges.len() as u64, &list.names);
         let (n, m) = (self.vertices, self.edges.unwrap_or(edges));
         let numbers = names.numbers();
         let first = u64::from(!numbers.as_ref().is_some_and(|numbers| numbers.contains(&0)));
@@ -262,15 +262,8 @@ impl<'a> Counts<'a> {
             }
             (false, false) => return Ok(false),
         }
-        if last.is_some() {
-            if n > names.len() as u64 + MAX_ISOLATED {
-                return Err(self
-                    .line
-                    .error(format!("at most {MAX_ISOLATED} vertices may have no edge")));
-            }
-            if n > names.len() as u64 {
-                (first..first + n).for_each(|vertex| _ = names.vertex(&vertex.to_string()));
-            }
+        if last.is_some() && n > names.len() as u64 {
+            list.number(first..first.saturating_add(n)).map_err(|error| error.with_span(self.line.span()))?;
         }
         Ok(true)
     }

@@ -1,8 +1,8 @@
 //! One line of an edge list, cut into fields.
 
-use std::borrow::Cow;
-
 use smallvec::SmallVec;
+
+use crate::input::table::Fields;
 
 /// The delimiters of a table, the most telling first.
 const DELIMITERS: [u8; 4] = *b"\t;,|";
@@ -22,9 +22,6 @@ const ARROWS: [(&str, [bool; 2]); 7] = [
 /// What else joins two vertices, if edges have no direction.
 const LINKS: [&str; 3] = ["--", " - ", "~"];
 
-/// Slices of the line, with their quotes but without the space around them.
-pub(super) type Fields<'a> = SmallVec<[&'a str; 4]>;
-
 /// What separates the fields of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
@@ -43,15 +40,9 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// `usual` is the style of the file's other lines. `None` is a line with nothing to read.
-    #[inline]
-    pub(super) fn new(text: &'a str, usual: Style, directed: bool) -> Option<Self> {
-        Self::simple(text).or_else(|| Self::general(text, usual, directed))
-    }
-
     /// Nearly every line of a large file is two plain words with one character between them.
     #[inline]
-    fn simple(text: &'a str) -> Option<Self> {
+    pub(super) fn simple(text: &'a str) -> Option<Self> {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.');
         let bytes = text.as_bytes();
         let at = bytes.iter().position(|byte| !is_plain(byte))?;
@@ -68,12 +59,10 @@ impl<'a> Line<'a> {
         })
     }
 
-    fn general(text: &'a str, usual: Style, directed: bool) -> Option<Self> {
+    /// `usual` is the style of the file's other lines. `None` is a line with nothing to read.
+    pub(super) fn general(text: &'a str, usual: Style, directed: bool) -> Option<Self> {
         let start = text.trim_start_matches(is_blank);
-        // Graphviz puts its edges between `digraph {` and `}`.
-        let opens = start.trim_end().ends_with('{')
-            && ["digraph", "graph", "strict"].iter().any(|word| start.starts_with(word));
-        if start.starts_with('%') || start.starts_with("```") || start.trim_end() == "}" || opens {
+        if start.starts_with('%') || start.starts_with("```") {
             return None;
         }
         let (mut end, mut found, mut has_arrow) = (text.len(), [false; 4], false);
@@ -136,18 +125,6 @@ fn is_blank(c: char) -> bool {
 
 pub(super) fn trim(field: &str) -> &str {
     field.trim_matches(|c| is_blank(c) || matches!(c, ',' | ';'))
-}
-
-/// The name in a field: without its quotes, and with doubled quotes made single.
-#[inline]
-pub(super) fn unquote(field: &str) -> Cow<'_, str> {
-    match field.as_bytes() {
-        [b'"', .., b'"'] if field[1..field.len() - 1].contains('"') => {
-            field[1..field.len() - 1].replace("\"\"", "\"").into()
-        }
-        [b'"', _, .., b'"'] | [b'\'', _, .., b'\''] => field[1..field.len() - 1].into(),
-        _ => field.into(),
-    }
 }
 
 /// Whether `field` is a name with spaces that no quotes or brackets hold together.

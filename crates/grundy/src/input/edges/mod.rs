@@ -2,44 +2,30 @@
 //!
 //! Where a file can be read in two ways that give different games, it is refused.
 
+mod blocks;
 mod heading;
 mod line;
-mod names;
+mod list;
+mod rows;
 #[cfg(test)]
 mod tests;
 
 use grundy_core::text::Text;
-use grundy_core::{Error, Result};
+use grundy_core::{Budget, Error, Result};
 pub use heading::FirstLine;
 use heading::{Columns, Heading};
-use line::{Fields, Line, Style, unquote};
-pub(crate) use names::Names;
+use line::{Line, Style};
+pub(crate) use list::EdgeList;
+use rows::{Rows, SAMPLE};
 
-const MAX_EDGES: usize = 200_000_000;
-/// How many lines are looked at for a heading and for the file's style.
-const SAMPLE: usize = 64;
-
-pub(crate) struct EdgeList {
-    pub(crate) names: Names,
-    /// With any repeats.
-    pub(crate) edges: Vec<[u32; 2]>,
-}
+use super::names;
+use super::table::{Fields, unquote};
 
 impl EdgeList {
-    /// The largest file that is read.
-    pub(crate) const MAX_BYTES: u64 = 1 << 30;
-
-    pub(crate) fn read<'a>(file: Text<'a>, first_line: FirstLine, directed: bool) -> Result<Self> {
-        let text = file.as_str();
-        if let Some(at) = memchr::memchr(0, text.as_bytes()) {
-            let error = file.char_at(at).error("this is not a text file");
-            return Err(error.with_hint("save the edges as CSV or as plain text"));
-        }
-        // A spreadsheet may name its delimiter in a line of its own.
-        let mut rows = text.split('\n').skip(usize::from(text.starts_with("sep=")));
-        let usual = usual_style(rows.clone(), directed);
-        let mut lines = rows.by_ref().filter_map(|row| Line::new(row, usual, directed));
-        let sample: Vec<Line<'_>> = lines.by_ref().take(SAMPLE).collect();
+    pub(crate) fn read<'a>(file: Text<'a>, is_csv: bool, first_line: FirstLine, directed: bool, budget: &Budget) -> Result<Self> {
+        let mut rows = Rows::new(file, is_csv, directed);
+        let usual = rows.usual;
+        let sample: Vec<Line<'_>> = std::iter::from_fn(|| rows.next().transpose()).take(SAMPLE).collect::<Result<_>>()?;
         let (heading, skipped) = Heading::find(file, &sample, first_line)?.unzip();
         let mut reader = Reader {
             file,
@@ -50,40 +36,37 @@ impl EdgeList {
                 _ => None,
             },
             has_weights: matches!(&heading, Some(Heading::Counts(counts)) if counts.is_certain()),
-            list: Self { names: Names::default(), edges: Vec::new() },
+            width: None,
+            list: Self::new(budget),
             previous: ("", 0),
             doubts: Doubts::default(),
         };
         let (above, below) = sample.split_at(skipped.unwrap_or(0));
         let mut counts = heading.as_ref().and_then(Heading::counts);
         let mut read = |line: &Line<'a>| {
-            let EdgeList { names, edges } = &reader.list;
+            let EdgeList { names, edges, .. } = &reader.list;
             if let Some(counts) = counts.take_if(|counts| counts.are_met(edges.len())) {
                 counts.refuse_more(file, line, names, above.len() > 1)?;
+            }
+            if reader.columns.is_some() && !reader.list.edges.is_empty() && above.last().is_some_and(|header| header.text == line.text) {
+                let error = reader.error(line.text, "this row repeats the header, so another table seems to start here");
+                return Err(error.with_hint("keep one graph in the file"));
             }
             reader.line(line)
         };
         below.iter().try_for_each(&mut read)?;
-        lines.try_for_each(|line| read(&line))?;
+        while let Some(line) = rows.next()? {
+            read(&line)?;
+        }
+        if first_line == FirstLine::Auto {
+            blocks::refuse(file, directed)?;
+        }
         reader.refuse_doubts()?;
         let stands_out = above.last().is_some_and(|heading| {
             below.iter().all(|line| line.style != heading.style || line.filled().len() == 1)
         });
         reader.finish(heading, above, stands_out)
     }
-}
-
-/// How the first edges are written. Spaces count only if nothing else does, as titles have them.
-fn usual_style<'a>(rows: impl Iterator<Item = &'a str>, directed: bool) -> Style {
-    let lines = rows.filter_map(|row| Line::new(row, Style::Spaces, directed)).take(SAMPLE);
-    let edges = lines.filter(|line| line.style != Style::Spaces || line.fields.len() > 1);
-    let doubt = |line: &Line<'_>| match line.style {
-        Style::Spaces if line.fields[0].starts_with(['(', '[']) => 1,
-        Style::Pair => 2,
-        Style::Spaces => 3,
-        _ => 0,
-    };
-    edges.min_by_key(doubt).map_or(Style::Spaces, |line| line.style)
 }
 
 struct Reader<'a> {
@@ -93,6 +76,8 @@ struct Reader<'a> {
     columns: Option<Columns>,
     /// Whether a line of counts shows that each row is one edge, whatever follows its ends.
     has_weights: bool,
+    /// How many fields the first such row has.
+    width: Option<usize>,
     list: EdgeList,
     /// The last edge's first field and its vertex, as the next edge often shares them.
     previous: (&'a str, u32),
@@ -119,7 +104,7 @@ impl<'a> Reader<'a> {
             return Err(self
                 .error(field, "a name in quotes must end at its closing quote, on the same line"));
         }
-        Ok(self.list.names.vertex(&unquote(field)))
+        self.list.vertex(&unquote(field))
     }
 
     #[inline]
@@ -127,12 +112,8 @@ impl<'a> Reader<'a> {
         if self.previous.0 != from {
             self.previous = (from, self.vertex(from)?);
         }
-        if self.list.edges.len() == MAX_EDGES {
-            return Err(self.error(to, format!("a graph may have at most {MAX_EDGES} edges")));
-        }
-        let edge = [self.previous.1, self.vertex(to)?];
-        self.list.edges.push(edge);
-        Ok(())
+        let to = self.vertex(to)?;
+        self.list.edge(self.previous.1, to)
     }
 
     #[inline]
@@ -166,6 +147,10 @@ impl<'a> Reader<'a> {
             Style::Spaces => self.doubts.pair = Some(line.text),
             _ => fields.iter().take(2).for_each(|field| self.note_loose(field, false)),
         }
+        if self.has_weights && *self.width.get_or_insert(fields.len()) != fields.len() && fields.len() > 1 {
+            let error = self.error(line.text, "the rows differ in length, so they are not edges with weights");
+            return Err(error.with_hint("if each row counts a vertex's moves and then lists them, say `--graph-format counted-adjlist`"));
+        }
         match fields[..] {
             [] => Ok(()),
             [vertex] => self.vertex(vertex).map(drop),
@@ -179,7 +164,7 @@ impl<'a> Reader<'a> {
             [_, _, extra, ..] => {
                 let message = format!("this line has {} fields, and an edge has two", fields.len());
                 Err(self.error(extra, message).with_hint(
-                    "for several moves write `a -> b, c`; for other columns add a header row, such as \
+                    "for several moves write `a -> b, c` or say `--graph-format adjlist`; for other columns add a header row, such as \
                      `from,to,weight`; put a name with spaces in double quotes, and `#` before a remark",
                 ))
             }
@@ -233,7 +218,7 @@ impl<'a> Reader<'a> {
         if !stretch.is_empty() && stretch.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return smallvec::smallvec![stretch];
         }
-        // Graphviz puts attributes in square brackets, and several names in braces.
+        // As in DOT, attributes may follow in square brackets, and several names may stand in braces.
         let stretch = match stretch.split_once('[') {
             Some((name, rest)) if rest.ends_with(']') && rest.contains('=') => line::trim(name),
             _ => stretch,
@@ -259,7 +244,7 @@ impl<'a> Reader<'a> {
     }
 
     fn refuse_doubts(&self) -> Result<()> {
-        let (Doubts { pair, loose }, EdgeList { names, edges }) = (&self.doubts, &self.list);
+        let (Doubts { pair, loose }, EdgeList { names, edges, .. }) = (&self.doubts, &self.list);
         let all = || (0..names.len() as u32).map(|vertex| names.name(vertex));
         let whole = |name| str::strip_suffix(name, ".0").filter(|it| names::number(it).is_some());
         if let Some(number) = all().filter_map(whole).find(|number| names.get(number).is_some()) {
@@ -300,16 +285,16 @@ impl<'a> Reader<'a> {
         above: &[Line<'a>],
         stands_out: bool,
     ) -> Result<EdgeList> {
-        let EdgeList { names, edges } = &mut self.list;
         let is_edge = match heading {
             None => false,
             Some(Heading::Counts(counts)) => {
-                if counts.settle(edges.len() as u64, names, stands_out)? && names.len() > 0 {
+                if counts.settle(&mut self.list, stands_out)? && self.list.names.len() > 0 {
                     return Ok(self.list);
                 }
                 !counts.is_certain()
             }
             Some(Heading::Header { columns, maybe, is_named }) => {
+                let EdgeList { names, edges, .. } = &mut self.list;
                 let recurs = |field: &&str| names.get(&unquote(field)).is_some();
                 let is_edge = maybe.is_some_and(|ends| {
                     ends.iter().any(recurs) || (!is_named && names.numbers().is_none())

@@ -4,7 +4,9 @@ use super::*;
 
 /// The edges as `from>to`, sorted, and then the vertices that have none.
 fn read_as(text: &str, first_line: FirstLine, directed: bool) -> Result<String> {
-    let EdgeList { names, edges } = EdgeList::read(Text::new(text), first_line, directed)?;
+    let [plain, csv] = [false, true].map(|is_csv| EdgeList::read(Text::new(text), is_csv, first_line, directed, &Budget::unlimited()));
+    let EdgeList { names, edges, .. } = plain?;
+    assert_eq!(csv.unwrap().edges, edges, "{text:?}");
     let mut items: Vec<String> = edges
         .iter()
         .map(|&[from, to]| format!("{}>{}", names.name(from), names.name(to)))
@@ -43,7 +45,8 @@ fn every_form_gives_the_same_graph() {
         "a: [b],\nb -> [c]\nd: []",
         "('a', 'b'),\n('b', 'c')\nd",
         "a b {}\nb c {'weight': 1, 'x': 2}\nd",
-        "digraph G {\n  a -> b [color=red];\n  b -> {c};\n  d;\n}",
+        "a -> b [color=red];\nb -> {c};\nd;",
+        "#from,to\n# a note, with a comma\na,b #first\nb,c\nd,",
     ] {
         assert_eq!(read(text), "a>b|b>c|d", "{text:?}");
     }
@@ -111,7 +114,13 @@ fn doubt_is_an_error_that_names_the_line() {
         ("New York,Rome\nSan Remo\n", 2, "ambiguous"),
         ("a,b\n\"c,d\n", 2, "closing quote"),
         ("a b\n-> c", 2, "lacks a vertex"),
-        ("a b\nPK\0\0", 2, "not a text file"),
+        ("from,to\ntop,#1\n#1,end", 3, "could be a remark"),
+        ("a,b\nRoom #1,Room #2", 2, "could be a remark"),
+        ("4\n2\n0 1\n1 2", 1, "the first two lines"),
+        ("3\n1 2\n2 3\n3\n1 2\n1 3", 4, "a second graph"),
+        ("3 2\n1 2\n2 3\n4 3\n1 2\n1 3\n3 4", 4, "a second graph"),
+        ("from,to\n1,2\nfrom,to\n1,3", 3, "repeats the header"),
+        ("3 3\n2 2 3\n1 3\n1 1", 3, "counted-adjlist"),
         ("1-2\n2-3\n", 1, "no edges"),
     ] {
         let error = read_as(text, FirstLine::Auto, true).expect_err(text);

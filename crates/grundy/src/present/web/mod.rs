@@ -56,7 +56,7 @@ pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
         "moves" => moves,
         _ => return Err(Error::input(format!("there is no route called `{}`", abridge(route)))),
     };
-    handler(&Request::read(request)?, budget)
+    handler(&Request::read(request, budget)?, budget)
 }
 
 fn to_json(value: &impl Serialize) -> String {

@@ -1,10 +1,9 @@
-//! A request of the web API. Reading a position takes no budget, so what could make that slow or
-//! large is refused here first.
+//! A request of the web API. What is far too large to read is refused first, and reading the rest is charged to its budget.
 
 use std::hash::{BuildHasher, RandomState};
 
 use grundy_core::text::Text;
-use grundy_core::{Convention, Error, Result, parse};
+use grundy_core::{Budget, Convention, Error, Result, parse};
 use serde::Deserialize;
 
 use crate::game::{Game, Position};
@@ -20,6 +19,8 @@ const PARAMETER_COST: usize = 16;
 /// The most memory that the parts of a position may hold, which is some 20,000 digits and a few
 /// hundred heaps.
 const MAX_POSITION_BYTES: usize = 1 << 15;
+/// Reading stops at this much memory, long before it has made many long numbers.
+const MAX_READING_BYTES: u64 = 1 << 19;
 
 /// A number, or text that spells one or holds several words.
 #[derive(Deserialize)]
@@ -73,6 +74,9 @@ pub(super) struct Request {
     pub(super) sum: Option<String>,
     #[serde(rename = "mod")]
     pub(super) modulus: Option<Word>,
+    row: Option<String>,
+    #[serde(skip)]
+    notation: Notation,
 }
 
 impl Word {
@@ -91,6 +95,14 @@ impl Words {
             Self::One(word) => vec![word.text()],
         }
     }
+}
+
+fn too_large() -> Error {
+    Error::input("this position is too large for a request").with_hint("keep to about 300 heaps and 20,000 digits")
+}
+
+fn unless_too_large(error: Error) -> Error {
+    if error.kind() == grundy_core::ErrorKind::OutOfMemory { too_large() } else { error }
 }
 
 fn missing(field: &str) -> Error {
@@ -139,7 +151,7 @@ impl Request {
         Ok(number)
     }
 
-    pub(super) fn read(json: &str) -> Result<Self> {
+    pub(super) fn read(json: &str, budget: &Budget) -> Result<Self> {
         if json.len() > MAX_BYTES {
             return Err(Error::input(format!("a request may have at most {MAX_BYTES} bytes")));
         }
@@ -147,12 +159,14 @@ impl Request {
         if !json.trim_start().starts_with('{') {
             return Err(Text::new(json).char_at(0).error("a request must be a JSON object"));
         }
-        serde_json::from_str(json).map_err(|cause| {
+        let request: Self = serde_json::from_str(json).map_err(|cause| {
             let line = json.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default();
             let starts = line.char_indices().map(|(at, _)| at);
             let at = starts.take_while(|&at| at < cause.column()).last().unwrap_or(0);
             Text::new(line).char_at(at).error(format!("the request is malformed: {cause}"))
-        })
+        })?;
+        let notation = Notation::new().with_budget(&budget.clone().with_memory(budget.free_memory().min(MAX_READING_BYTES)));
+        Ok(Self { notation: request.row.iter().fold(notation, |notation, row| notation.row(row)), ..request })
     }
 
     pub(super) fn convention(&self) -> Convention {
@@ -162,7 +176,7 @@ impl Request {
     pub(super) fn game(&self) -> Result<Game> {
         let word = self.game.as_ref().ok_or_else(|| missing("game"))?;
         screen(std::slice::from_ref(word))?;
-        Notation::new().game(word)
+        self.notation.game(word).map_err(unless_too_large)
     }
 
     pub(super) fn position(&self) -> Result<Position> {
@@ -177,12 +191,11 @@ impl Request {
         let mut words = vec![self.game.clone().ok_or_else(|| missing("game"))?];
         words.extend(own.map(Words::texts).unwrap_or_default());
         screen(&words)?;
-        let position = Notation::new().position(&words)?;
+        let position = self.notation.position(&words).map_err(unless_too_large)?;
         let bytes: usize =
             position.parts().map(|(.., game, part)| game.can.ruleset.heap_bytes(part)).sum();
         if bytes > MAX_POSITION_BYTES {
-            return Err(Error::input("this position is too large for a request")
-                .with_hint("keep to about 300 heaps and 20,000 digits, or use the command"));
+            return Err(too_large());
         }
         Ok(position)
     }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use grundy_core::text::Text;
-use grundy_core::{Budget, Calculation, Error, Nimber, Result, parse};
+use grundy_core::{Budget, Calculation, Nimber, Result, parse};
 
 use super::case::Case;
 use super::words::{Token, Words};
@@ -30,14 +30,14 @@ pub fn calc_each(
 ) -> Result<()> {
     let mut calculation = Calculation::new(expression, budget)?;
     let mut words =
-        Words::new(decode::utf8(reader).map_err(|cause| Error::io(name, cause))?, name, true);
+        Words::new(decode::stream(reader, name)?, name, true);
     let (mut line, mut numbers) = (Case::default(), Vec::new());
     loop {
         let token = words.next()?;
         if let Token::Word(place) = token {
             // Only so many have names.
             if line.len() < 26 {
-                line.push(words.bytes(), place);
+                line.push(words.bytes(), place, budget)?;
             }
             continue;
         }

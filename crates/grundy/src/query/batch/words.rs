@@ -6,6 +6,7 @@ use std::ops::Range;
 use grundy_core::text::{Text, is_punctuation};
 use grundy_core::{Error, Result, Span};
 
+use crate::input::decode::not_text;
 use crate::input::list::{looks_like_thousands, refuse_thousands};
 
 /// The longest run of bytes without white space.
@@ -19,7 +20,7 @@ pub(super) enum Token {
 }
 
 /// Where a word starts: its line, from 1, and how many characters come before it in that line.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Place {
     pub(super) line: u64,
     pub(super) column: usize,
@@ -67,6 +68,24 @@ impl<'a> Words<'a> {
         &self.buffer[self.word.clone()]
     }
 
+    /// The next word, whatever the line breaks.
+    #[inline]
+    pub(super) fn word(&mut self) -> Result<Option<Place>> {
+        loop {
+            match self.next()? {
+                Token::Word(place) => return Ok(Some(place)),
+                Token::LineEnd => {}
+                Token::End => return Ok(None),
+            }
+        }
+    }
+
+    /// Makes the word that was just read, at `place`, the next one again.
+    #[inline]
+    pub(super) fn unread(&mut self, place: Place) {
+        (self.at, self.place) = (self.word.start, place);
+    }
+
     #[inline]
     pub(super) fn next(&mut self) -> Result<Token> {
         loop {
@@ -110,11 +129,14 @@ impl<'a> Words<'a> {
     fn other_word(&mut self) -> Result<Option<Token>> {
         let rest = &self.buffer[self.at..self.ready];
         let run_len = || rest.iter().position(|&byte| is_blank(byte)).unwrap_or(rest.len());
-        if self.splits_lists && self.at >= self.checked {
+        if self.at >= self.checked {
             let run = String::from_utf8_lossy(&rest[..run_len()]);
             self.checked = self.at + run_len();
+            if run.contains('\0') {
+                return Err(self.locate(not_text(Text::new(&run)), self.place));
+            }
             self.commas_separate |= run.contains(',') && !looks_like_thousands(&run);
-            if !self.commas_separate || run.contains(",0") || run.starts_with('"') {
+            if self.splits_lists && (!self.commas_separate || run.contains(",0") || run.starts_with('"')) {
                 refuse_thousands(Text::new(&run))
                     .map_err(|error| self.locate(error, self.place))?;
             }

@@ -5,6 +5,7 @@ mod period;
 mod plain;
 mod quotient;
 
+use grundy_core::budget::Tab;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +55,7 @@ impl Certificate {
 
     /// As [`Certificate::from_json`], from a file of up to 256 MiB. `name` is for error messages.
     pub fn read(input: impl std::io::Read, name: &str) -> Result<Self> {
-        Self::from_json(&crate::input::decode::read_text(input, name, 1 << 28)?)
+        Self::from_json(&crate::input::decode::read_text(input, name, 1 << 28, &Tab::new(&Budget::unlimited()))?)
     }
 
     /// Reads the text of a certificate. It checks the form alone; [`Certificate::verify`] checks the claim.

@@ -2,12 +2,15 @@
 
 use std::io::Read;
 
+use grundy_core::budget::Tab;
 use grundy_core::text::Text;
 use grundy_core::{Result, parse};
 
+use super::list::each_cell;
 use crate::game::Game;
 use crate::games::octal;
 use crate::input::decode::read_text;
+use crate::input::table::unquote;
 use crate::notation::Notation;
 use crate::query::sequence::Sequence;
 use crate::query::sweep::Sweep;
@@ -25,92 +28,89 @@ impl Notation {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn games(&self, pattern: &str) -> Result<Vec<Game>> {
-        let pattern = Text::new(pattern).trim();
-        let words = match pattern.split_once(":subsets") {
-            Some((name, range)) => subsets(&name, range)?,
-            None if pattern.contains('?') && !pattern.contains("->") => codes(pattern)?,
-            None => vec![pattern.to_string()],
-        };
-        words.iter().map(|word| self.game(word)).collect()
+        let mut games = Vec::new();
+        self.each_game(pattern, |game| {
+            games.push(game);
+            Ok(())
+        })?;
+        Ok(games)
+    }
+
+    /// As [`Notation::games`], without keeping them.
+    pub fn each_game(&self, pattern: &str, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+        let (pattern, budget) = (Text::new(pattern).trim(), self.budget());
+        let mut visit = |word: &str| budget.check().and_then(|()| self.game(word)).and_then(&mut visit);
+        match pattern.split_once(":subsets") {
+            Some((name, range)) => subsets(&name, range, &mut visit),
+            None if !wildcards(&pattern).is_empty() && !pattern.contains("->") => codes(pattern, &mut visit),
+            None => visit(&pattern),
+        }
     }
 
     /// Reads a text of up to 64 MiB with a game of single heaps or a pattern on each line, or in the
-    /// first column of a table whose heading is `game`. Blank lines are skipped, and `#` starts a
-    /// comment. `name` is for error messages.
+    /// column `game` or `code` of a table. Blank lines are skipped, and `#` starts a comment. `name` is for error messages.
     pub fn read_games(&self, input: impl Read, name: &str) -> Result<Vec<Game>> {
-        let text = read_text(input, name, 1 << 26)?;
-        let (mut games, mut delimiter) = (Vec::new(), None);
-        for (number, line) in (1..).zip(text.lines()) {
-            let row = line.split('#').next().unwrap_or_default().trim();
-            if games.is_empty()
-                && first_cell(row, row.matches(DELIMITERS).next()).eq_ignore_ascii_case("game")
-            {
-                delimiter = row.matches(DELIMITERS).next();
-                continue;
-            }
-            let pattern = Text::new(first_cell(row, delimiter));
-            let read = |own: Vec<Game>| match own.first().map(Sequence::new) {
-                Some(Err(error)) => Err(pattern.error(error.message())),
-                _ => Ok(own),
-            };
-            if !pattern.is_empty() {
-                games.extend(
-                    self.games(&pattern)
-                        .and_then(read)
-                        .map_err(|error| error.in_file(name, number))?,
-                );
-            }
-            if games.len() > Sweep::MAX_GAMES {
-                return Err(too_many(Text::new(line)).in_file(name, number));
-            }
-        }
+        let mut games = Vec::new();
+        self.read_each_game(input, name, |game| {
+            games.push(game);
+            Ok(())
+        })?;
         Ok(games)
     }
-}
 
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
-
-/// The first cell of a row, without the quotes that a spreadsheet puts round one with a comma.
-fn first_cell<'a>(row: &'a str, delimiter: Option<&str>) -> &'a str {
-    let quoted = |quote| Some(row.strip_prefix(quote)?.split_once(quote)?.0);
-    let plain = delimiter.and_then(|delimiter| row.split(delimiter).next()).unwrap_or(row);
-    quoted('"').or(quoted('\'')).unwrap_or(plain).trim_end_matches(DELIMITERS).trim()
+    /// As [`Notation::read_games`], without keeping them.
+    pub fn read_each_game(&self, input: impl Read, name: &str, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+        let (text, mut count) = (read_text(input, name, 1 << 26, &Tab::new(&self.budget()))?, 0);
+        let file = Text::in_file(&text, Some(name));
+        each_cell(file, |cell| {
+            let pattern = unquote(&cell);
+            let add = |game: Game| {
+                Sequence::new(&game).map_err(|error| Text::new(&pattern).error(error.message()))?;
+                count += 1;
+                if count > Sweep::MAX_GAMES { Err(too_many(Text::new(&pattern))) } else { visit(game) }
+            };
+            self.each_game(&pattern, add).map_err(|error| error.in_file(name, cell.span().line.unwrap_or_default()))
+        })
+    }
 }
 
 fn too_many(pattern: Text<'_>) -> grundy_core::Error {
     pattern.error(format!("a sweep may have at most {} games", Sweep::MAX_GAMES))
 }
 
-fn codes(pattern: Text<'_>) -> Result<Vec<String>> {
+/// The places of the `?` that stand for digits. One in braces is a modifier.
+fn wildcards(pattern: &str) -> Vec<usize> {
+    let is_braced = |at: usize| pattern[..at].matches('{').count() > pattern[..at].matches('}').count();
+    pattern.match_indices('?').map(|it| it.0).take(64).filter(|&at| !is_braced(at)).collect()
+}
+
+fn codes(pattern: Text<'_>, visit: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+    let (places, mut word) = (wildcards(&pattern), pattern.to_string());
+    let digits = |at: usize| if at == 0 { "04" } else { "01234567" };
     // With a digit for each `?`, any fault is in the same place.
-    let example = pattern.replace('?', "0");
-    if !octal::is_code(&example) {
+    places.iter().for_each(|&at| word.replace_range(at..=at, "0"));
+    if !octal::is_code(&word) {
         let error = pattern.error("`?` stands only for a digit of a code");
-        return Err(
-            error.with_hint("write `0.??7`, or for sets of amounts `subtract:subsets:1..7`")
-        );
+        return Err(error.with_hint("write `0.??7`, or for sets of amounts `subtract:subsets:1..7`"));
     }
-    octal::read(Text::new(&example))?;
-    let mut words = vec![String::new()];
-    for (at, c) in pattern.char_indices() {
-        let digits = match c {
-            '?' if at == 0 => "04".to_owned(),
-            '?' => "01234567".to_owned(),
-            c => c.to_string(),
-        };
-        if words.len() * digits.chars().count() > Sweep::MAX_GAMES {
-            return Err(too_many(pattern));
+    octal::by_code(Text::new(&word))?;
+    let count = places.iter().fold(1usize, |count, &at| count.saturating_mul(digits(at).len()));
+    if count > Sweep::MAX_GAMES {
+        return Err(too_many(pattern));
+    }
+    for mut number in 0..count {
+        for &at in places.iter().rev() {
+            let digit = number % digits(at).len();
+            word.replace_range(at..=at, &digits(at)[digit..=digit]);
+            number /= digits(at).len();
         }
-        words = words
-            .iter()
-            .flat_map(|word| digits.chars().map(move |c| format!("{word}{c}")))
-            .collect();
+        visit(&word)?;
     }
-    Ok(words)
+    Ok(())
 }
 
 /// The sets in order of size, and those of one size in dictionary order.
-fn subsets(name: &str, rest: Text<'_>) -> Result<Vec<String>> {
+fn subsets(name: &str, rest: Text<'_>, visit: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
     const MAX_SIZE: u64 = 32;
     let advise = |error: grundy_core::Error| {
         error.with_hint(
@@ -142,14 +142,13 @@ fn subsets(name: &str, rest: Text<'_>) -> Result<Vec<String>> {
     {
         return Err(too_many(rest));
     }
-    let mut words = Vec::new();
     for size in sizes {
         let mut set: Vec<u64> = (first..first + size).collect();
         loop {
-            words.push(format!(
+            visit(&format!(
                 "{name}:{}",
                 set.iter().map(u64::to_string).collect::<Vec<_>>().join(",")
-            ));
+            ))?;
             let Some(at) = (0..set.len()).rfind(|&at| set[at] + (set.len() - at) as u64 <= last)
             else {
                 break;
@@ -158,5 +157,5 @@ fn subsets(name: &str, rest: Text<'_>) -> Result<Vec<String>> {
             (next..).zip(&mut set[at..]).for_each(|(next, amount)| *amount = next);
         }
     }
-    Ok(words)
+    Ok(())
 }

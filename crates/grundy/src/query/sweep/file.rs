@@ -2,7 +2,7 @@
 //! replaced at once; so a crash can leave nothing worse than a torn last line, or a game twice.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -19,6 +19,7 @@ pub(super) struct SweepFile {
     path: PathBuf,
     /// Locked for as long as it is open.
     file: File,
+    len: u64,
     synced: Instant,
 }
 
@@ -28,9 +29,9 @@ struct Versioned {
 }
 
 impl SweepFile {
-    /// Opens or creates the file, and gives its records in order. Any fault but a torn last line is
+    /// Opens or creates the file, and visits its records in order, each with its offset. Any fault but a torn last line is
     /// refused, with the file untouched.
-    pub(super) fn open(path: &Path) -> Result<(Self, Vec<SweepRecord>)> {
+    pub(super) fn open(path: &Path, mut visit: impl FnMut(SweepRecord, u64) -> Result<()>) -> Result<Self> {
         let name = path.display();
         let failed = |cause| Error::io(&name, cause);
         let refuse = |why: String| {
@@ -44,7 +45,7 @@ impl SweepFile {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             return Err(refuse("is in use by another sweep".to_owned()));
         }
-        let (mut reader, mut records, mut line) = (BufReader::new(&file), Vec::new(), Vec::new());
+        let (mut reader, mut line) = (BufReader::new(&file), Vec::new());
         let (mut sound, mut is_ended) = (0, true);
         for number in 1.. {
             line.clear();
@@ -58,7 +59,7 @@ impl SweepFile {
                 )));
             }
             match serde_json::from_slice(text) {
-                Ok(record) => records.push(record),
+                Ok(record) => visit(record, sound + (text.as_ptr() as usize - line.as_ptr() as usize) as u64)?,
                 Err(_) if text.is_empty() => {}
                 Err(cause) if !line.ends_with(b"\n") && is_torn(text, &cause, number) => break,
                 Err(cause) => {
@@ -81,28 +82,45 @@ impl SweepFile {
             file.write_all(b"\n").map_err(failed)?;
         }
         let path = path.canonicalize().map_err(failed)?;
-        Ok((Self { path, file, synced: Instant::now() }, records))
+        Ok(Self { path, file, len: sound + u64::from(!is_ended), synced: Instant::now() })
     }
 
-    pub(super) fn append(&mut self, record: &SweepRecord) -> Result<()> {
+    /// The record at this `offset`.
+    pub(super) fn read(&self, offset: u64) -> Result<SweepRecord> {
+        let read = || -> io::Result<SweepRecord> {
+            let (mut reader, mut line) = (BufReader::with_capacity(512, &self.file), Vec::new());
+            reader.seek(SeekFrom::Start(offset))?;
+            reader.read_until(b'\n', &mut line)?;
+            Ok(serde_json::from_slice(&line)?)
+        };
+        read().map_err(|cause| Error::io(self.path.display(), cause))
+    }
+
+    /// Gives the record's offset.
+    pub(super) fn append(&mut self, record: &SweepRecord) -> Result<u64> {
+        let offset = self.len;
         let mut write = || -> io::Result<()> {
-            self.file.write_all(&line(record)?)?;
+            let line = line(record)?;
+            self.file.write_all(&line)?;
+            self.len += line.len() as u64;
             if self.synced.elapsed() > Duration::from_secs(1) {
                 self.synced = Instant::now();
                 self.file.sync_data()?;
             }
             Ok(())
         };
-        write().map_err(|cause| Error::io(self.path.display(), cause))
+        write().map(|()| offset).map_err(|cause| Error::io(self.path.display(), cause))
     }
 
     /// Makes `records` the whole of the file.
-    pub(super) fn replace(self, records: &[SweepRecord]) -> Result<()> {
+    pub(super) fn replace(&self, records: impl Iterator<Item = Result<SweepRecord>>) -> Result<()> {
         let mut draft = self.path.clone().into_os_string();
         draft.push(".sorting~");
         let write = || -> io::Result<()> {
             let mut out = BufWriter::new(File::create(&draft)?);
-            records.iter().try_for_each(|record| out.write_all(&line(record)?))?;
+            for record in records {
+ out.write_all(&line(&record.map_err(io::Error::other)?)?)?;
+}
             let out = out.into_inner()?;
             out.set_permissions(self.file.metadata()?.permissions())?;
             out.sync_all()?;

@@ -65,6 +65,22 @@ impl Allowance {
     }
 }
 
+/// As much of a record as shows whether its game is done.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reach {
+    settled: u64,
+    to: u64,
+    stopped: Option<(ErrorKind, f64)>,
+}
+
+impl Reach {
+    /// Whether more work under `allowance` could add nothing.
+    pub(super) fn is_done(&self, allowance: Allowance) -> bool {
+        let is_no_looser = |(kind, limit)| allowance.limit(kind).is_none_or(|own| own <= limit);
+        self.settled >= allowance.to || self.to >= allowance.to && self.stopped.is_none_or(is_no_looser)
+    }
+}
+
 impl SweepRecord {
     /// Only the end of `budget` itself is an error. Whatever else stops the game is recorded.
     pub(super) fn compute(game: &Game, allowance: Allowance, budget: &Budget) -> Result<Self> {
@@ -97,12 +113,10 @@ impl SweepRecord {
         })
     }
 
-    /// Whether more work under `allowance` could add nothing.
-    pub(super) fn is_done(&self, allowance: Allowance) -> bool {
-        let is_no_looser = |stop: &SweepStop| allowance.limit(stop.kind) <= stop.limit;
-        self.found.status == PeriodStatus::Proved
-            || self.found.computed_to >= allowance.to
-            || self.to >= allowance.to && self.stopped.as_ref().is_none_or(is_no_looser)
+    pub(super) fn reach(&self) -> Reach {
+        let is_proved = self.found.status == PeriodStatus::Proved;
+        let stopped = self.stopped.as_ref().map(|stop| (stop.kind, stop.limit.unwrap_or(f64::NEG_INFINITY)));
+        Reach { settled: if is_proved { u64::MAX } else { self.found.computed_to }, to: self.to, stopped }
     }
 
     /// This record, with the findings of `earlier` if a limit kept it from getting as far.

@@ -39,6 +39,7 @@ pub(super) fn explain(
                  of that game settles every sum of its heaps, and so this position.",
             );
         }
+        Grounds::Guise(plain) => return explain(knowledge, &plain.0, &plain.1, query, budget),
         Grounds::Search => {
             // A partisan game shows whose turn it is, which its words alone do not.
             if position.game().facts().partisan {

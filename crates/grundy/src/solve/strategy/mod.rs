@@ -2,6 +2,7 @@
 //! with a reason. No choice depends on the clock or on the number of threads.
 
 mod cycles;
+mod guise;
 mod heaps;
 pub(super) mod players;
 mod quotient;
@@ -31,6 +32,7 @@ enum Attempt {
 /// From the cheapest. Those after `cycles` may assume that play ends.
 const STRATEGIES: &[Strategy] = &[
     Strategy { name: "theorem", attempt: theorem::attempt },
+    Strategy { name: "guise", attempt: guise::attempt },
     Strategy { name: "cycles", attempt: cycles::attempt },
     Strategy { name: "values", attempt: values::attempt },
     Strategy { name: "quotient", attempt: quotient::attempt },

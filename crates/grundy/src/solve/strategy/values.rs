@@ -12,22 +12,29 @@ use crate::solve::knowledge::Knowledge;
 use crate::solve::solution::{Grounds, Methods, Solution, total, with_outcome};
 
 /// For each part, the value that it must move to for the mover to win.
-pub(super) fn targets(values: &[Valued], convention: Convention) -> Vec<Value> {
+pub(super) fn targets(values: &[Valued], convention: Convention) -> impl Iterator<Item = Value> {
     let large = values.iter().filter(|(value, _)| value.is_large()).count();
-    // Not every kind of value cancels itself, so the others are added up from both ends.
-    let mut after = vec![Value::ZERO; values.len()];
-    for index in (1..values.len()).rev() {
-        after[index - 1] = after[index].plus(&values[index].0);
-    }
-    let mut before = Value::ZERO;
-    let target = |((value, _), after): (&Valued, Value)| {
-        let others = before.plus(&after);
-        before = before.plus(value);
-        let enters_endgame =
-            convention == Convention::Misere && large == usize::from(value.is_large());
-        if enters_endgame { others.plus(&Nat::ONE.into()) } else { others }
-    };
-    values.iter().zip(after).map(target).collect()
+    // The size of a Nim heap cancels itself. Of the other values, any two swamp all the rest.
+    let (heaps, odd): (Vec<Valued>, Vec<Valued>) = values.iter().cloned().partition(|(value, _)| cancels(value));
+    let (sum, wins) = (total(&heaps), odd.iter().filter(|(value, _)| *value == Value::Win).count());
+    let odd: Vec<Valued> = odd.into_iter().filter(|(value, _)| *value != Value::Win).collect();
+    values.iter().map(move |(value, _)| {
+        let others = if cancels(value) { sum.plus(value) } else { sum.clone() };
+        let own = odd.iter().take(3).position(|known| known.0 == *value);
+        let rest = odd.iter().take(3).enumerate().filter(|(at, _)| Some(*at) != own);
+        let others = rest.fold(others, |sum, (_, (value, _))| sum.plus(value));
+        if wins > usize::from(*value == Value::Win) {
+            Value::Win
+        } else if convention == Convention::Misere && large == usize::from(value.is_large()) {
+            others.plus(&Nat::ONE.into())
+        } else {
+            others
+        }
+    })
+}
+
+fn cancels(value: &Value) -> bool {
+    matches!(value, Value::Finite(_) | Value::Transfinite(_))
 }
 
 pub(super) fn attempt(

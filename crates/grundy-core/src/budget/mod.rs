@@ -1,5 +1,9 @@
 //! Limits on long work. The host supplies them, and every long loop polls them.
 
+mod memory;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
@@ -7,6 +11,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+pub use self::memory::{Lease, Tab, out_of_memory};
+use self::memory::{Gauge, Pool};
 use crate::{Error, ErrorKind, Result};
 
 /// How far a piece of work has come.
@@ -38,10 +44,12 @@ pub struct Budget {
     deadline: Option<Deadline>,
     allowance: Option<Arc<Allowance>>,
     pool: Arc<Pool>,
+    gauge: Option<Arc<Gauge>>,
     threads: Option<NonZeroUsize>,
     cancel: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     log: Option<Arc<Log>>,
+    warnings: Option<Arc<Log>>,
 }
 
 /// The time since any fixed moment.
@@ -74,18 +82,6 @@ fn system_clock() -> Option<Clock> {
     None
 }
 
-#[derive(Debug)]
-struct Pool {
-    limit: u64,
-    used: AtomicU64,
-}
-
-impl Pool {
-    fn new(limit: u64) -> Arc<Self> {
-        Arc::new(Self { limit, used: AtomicU64::new(0) })
-    }
-}
-
 impl Budget {
     /// The most threads that any computation starts.
     pub const MAX_THREADS: usize = 1024;
@@ -101,10 +97,12 @@ impl Budget {
             deadline: None,
             allowance: None,
             pool: Pool::new(u64::MAX),
+            gauge: None,
             threads: None,
             cancel: None,
             progress: None,
             log: None,
+            warnings: None,
         }
     }
 
@@ -130,6 +128,14 @@ impl Budget {
     #[must_use]
     pub fn with_memory(mut self, bytes: u64) -> Self {
         self.pool = Pool::new(bytes);
+        self
+    }
+
+    /// Also ends the work once `in_use`, the bytes that the whole process holds, is well past the limit that
+    /// [`Budget::with_memory`] has set. It is polled often, from any thread.
+    #[must_use]
+    pub fn with_gauge(mut self, in_use: impl Fn() -> u64 + Send + Sync + 'static) -> Self {
+        self.gauge = Some(Arc::new(Gauge { limit: self.pool.limit, read: in_use }));
         self
     }
 
@@ -161,6 +167,13 @@ impl Budget {
         self
     }
 
+    /// Tells `warn` of what the user should know though the work goes on, such as a checkpoint that was mended.
+    #[must_use]
+    pub fn with_warnings(mut self, warn: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.warnings = Some(Arc::new(warn));
+        self
+    }
+
     /// Fails if the time is up or the work was cancelled.
     pub fn check(&self) -> Result<()> {
         self.spend(64)
@@ -178,6 +191,7 @@ impl Budget {
             let message = format!("the time limit of {limit:?} ran out");
             return Err(Error::new(ErrorKind::OutOfTime, message));
         }
+        self.gauge.as_deref().map_or(Ok(()), Gauge::check)?;
         for turn in std::iter::successors(self.allowance.as_ref(), |turn| turn.outer.as_ref()) {
             if turn.used.fetch_add(steps as u64, Relaxed) >= turn.limit {
                 return Err(Error::new(ErrorKind::OutOfTime, "this would take too much work"));
@@ -204,6 +218,12 @@ impl Budget {
     #[doc(hidden)]
     pub fn steps_taken(&self) -> u64 {
         self.allowance.as_ref().map_or(0, |turn| turn.used.load(Relaxed))
+    }
+
+    /// Tells the host of something that the user should know, though the work goes on.
+    #[doc(hidden)]
+    pub fn warn(&self, line: &str) {
+        self.warnings.iter().for_each(|warn| warn(line));
     }
 
     /// Passes a line to the log, if there is one.
@@ -315,101 +335,3 @@ impl Meter<'_> {
     }
 }
 
-/// A table's share of the memory limit. Resize it before the table grows; dropping it gives the
-/// share back.
-#[derive(Debug, Default)]
-pub struct Lease {
-    pool: Option<Arc<Pool>>,
-    bytes: u64,
-}
-
-impl Lease {
-    pub fn new(budget: &Budget, bytes: usize) -> Result<Self> {
-        let mut lease = Self::default();
-        lease.resize(budget, bytes)?;
-        Ok(lease)
-    }
-
-    /// Holds `bytes` in all. A table that outlives its budget moves to the new one's pool.
-    pub fn resize(&mut self, budget: &Budget, bytes: usize) -> Result<()> {
-        if !self.pool.as_ref().is_some_and(|pool| Arc::ptr_eq(pool, &budget.pool)) {
-            *self = Self { pool: Some(budget.pool.clone()), bytes: 0 };
-        }
-        let Pool { limit, used } = &*budget.pool;
-        let bytes = bytes as u64;
-        // No allocation can pass isize::MAX, so even an unlimited budget refuses that.
-        let room = (*limit).min(isize::MAX as u64);
-        used.fetch_update(Relaxed, Relaxed, |used| {
-            (used - self.bytes).checked_add(bytes).filter(|&total| total <= room)
-        })
-        .map_err(|_| out_of_memory(*limit))?;
-        self.bytes = bytes;
-        Ok(())
-    }
-}
-
-impl Drop for Lease {
-    fn drop(&mut self) {
-        if let Some(pool) = &self.pool {
-            pool.used.fetch_sub(self.bytes, Relaxed);
-        }
-    }
-}
-
-/// The error for work that does not fit in `limit` bytes, or with `u64::MAX` in the machine.
-pub fn out_of_memory(limit: u64) -> Error {
-    let size = match limit {
-        u64::MAX => return Error::new(ErrorKind::OutOfMemory, "the machine has too little memory"),
-        0x4000_0000.. => format!("{:.1} GiB", limit as f64 / f64::from(1 << 30)),
-        0x10_0000.. => format!("{} MiB", limit >> 20),
-        _ => format!("{limit} bytes"),
-    };
-    Error::new(ErrorKind::OutOfMemory, format!("the memory limit of {size} is too small"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn leases_share_one_pool_and_give_back() {
-        let budget = Budget::unlimited().with_memory(100);
-        let mut first = Lease::new(&budget, 60).unwrap();
-        assert_eq!(Lease::new(&budget.clone(), 50).unwrap_err().kind(), ErrorKind::OutOfMemory);
-        first.resize(&budget, 40).unwrap();
-        assert!(Lease::new(&budget, 50).is_ok());
-        first.resize(&Budget::unlimited(), 500).unwrap();
-        assert_eq!(budget.free_memory(), 100);
-    }
-
-    #[test]
-    fn a_turn_ends_by_its_work_and_counts_against_the_turn_around_it() {
-        let outer = Budget::unlimited().with_threads(4).turn(1000);
-        let inner = outer.turn(100);
-        assert_eq!((0..).take_while(|_| inner.spend(10).is_ok()).count(), 10);
-        assert_eq!((outer.steps_taken(), inner.threads()), (100, 1));
-        let long = outer.turn(u64::MAX);
-        assert_eq!((0..).take_while(|_| long.spend(10).is_ok()).count(), 90);
-    }
-
-    #[test]
-    fn a_host_can_supply_the_clock() {
-        let seconds = Arc::new(AtomicU64::new(100));
-        let read = seconds.clone();
-        let budget = Budget::unlimited()
-            .with_time(Duration::from_secs(5))
-            .with_clock(move || Duration::from_secs(read.load(Relaxed)));
-        seconds.store(104, Relaxed);
-        assert!(budget.check().is_ok());
-        seconds.store(105, Relaxed);
-        assert_eq!(budget.check().unwrap_err().kind(), ErrorKind::OutOfTime);
-    }
-
-    #[test]
-    fn a_short_budget_never_outlasts_its_parent() {
-        let spent = Budget::unlimited().with_time(Duration::ZERO);
-        let error = spent.at_most(Duration::from_secs(60)).check().unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::OutOfTime);
-        assert!(Budget::unlimited().at_most(Duration::ZERO).check().is_err());
-    }
-}

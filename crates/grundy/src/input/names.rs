@@ -1,15 +1,21 @@
-//! The names of a graph's vertices, and the position words that stand for them.
+//! A numbered set of names, such as a graph's vertices, and the position words that stand for them.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use grundy_core::text::{Text, nearest};
 use grundy_core::{Result, parse};
 use hashbrown::{DefaultHashBuilder, HashTable};
+use unicode_normalization::UnicodeNormalization;
 
 /// Numbers below this are looked up in an array, which is several times quicker than hashing.
 const SMALL: u64 = 1 << 24;
 
-/// Names, numbered in the order in which they were met. `7` and `07` are different names.
+/// The word for the empty name, which DOT allows.
+const NAMELESS: &str = "%00";
+
+/// Names, numbered in the order in which they were met. `7` and `07` are different names, and the two
+/// ways to spell `é` are one.
 #[derive(Default)]
 pub(crate) struct Names {
     text: String,
@@ -30,8 +36,13 @@ struct Slot {
 }
 
 /// The number that `name` is, if it is written in the one standard way.
-pub(super) fn number(name: &str) -> Option<u64> {
+pub(crate) fn number(name: &str) -> Option<u64> {
     parse::plain(name.as_bytes()).filter(|_| name.len() == 1 || !name.starts_with('0'))
+}
+
+#[inline]
+fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
 }
 
 fn head(name: &str) -> u64 {
@@ -48,15 +59,21 @@ impl Names {
         self.ends.len()
     }
 
+    /// The memory that it holds, or will while its table next grows.
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len() + 4 * (self.ends.len() + self.small.len()) + 40 * self.others.capacity()
+    }
+
     pub(crate) fn name(&self, vertex: u32) -> &str {
         slice(&self.text, &self.ends, vertex)
     }
 
     #[inline]
-    pub(super) fn get(&self, name: &str) -> Option<u32> {
+    pub(crate) fn get(&self, name: &str) -> Option<u32> {
         if let Some(small) = number(name).filter(|&number| number < SMALL) {
             return self.small.get(small as usize)?.checked_sub(1);
         }
+        let name = &*composed(name);
         let key = (head(name), name.len());
         let matches = |slot: &Slot| {
             (slot.head, slot.len as usize) == key
@@ -67,8 +84,8 @@ impl Names {
 
     /// The vertex called `name`, which is added if it is new.
     #[inline]
-    pub(super) fn vertex(&mut self, name: &str) -> u32 {
-        self.get(name).unwrap_or_else(|| self.add(name))
+    pub(crate) fn vertex(&mut self, name: &str) -> u32 {
+        self.get(name).unwrap_or_else(|| self.add(&composed(name)))
     }
 
     fn add(&mut self, name: &str) -> u32 {
@@ -88,7 +105,7 @@ impl Names {
     }
 
     /// The number of each vertex, if every name is one.
-    pub(super) fn numbers(&self) -> Option<Vec<u64>> {
+    pub(crate) fn numbers(&self) -> Option<Vec<u64>> {
         (0..self.len() as u32).map(|vertex| number(self.name(vertex))).collect()
     }
 
@@ -104,6 +121,9 @@ impl Names {
     /// The name as one position word: what would split or end the word is escaped as in a URL.
     pub(crate) fn word(&self, vertex: u32) -> String {
         let (name, mut word) = (self.name(vertex), String::new());
+        if name.is_empty() {
+            return NAMELESS.to_owned();
+        }
         for (at, c) in name.char_indices() {
             let misleads = at == 0 && (matches!(c, '\'' | '#') || name == "+");
             if misleads || matches!(c, '%' | '~' | '"') || c.is_whitespace() || c.is_control() {
@@ -117,7 +137,7 @@ impl Names {
 
     fn lookup(&self, word: &str) -> Option<u32> {
         let decoded = percent_encoding::percent_decode_str(word).decode_utf8_lossy();
-        self.get(&decoded).or_else(|| self.get(word))
+        self.get(&decoded).or_else(|| self.get(if word == NAMELESS { "" } else { word }))
     }
 
     fn is_pair(&self, word: &str) -> bool {
