@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use grundy::{
-    BigUint, Budget, Convention, Game, GraphFormat, Instructions, Notation, Position, Result, Sequence,
+    BigUint, Budget, Convention, Game, GraphFormat, Instructions, Notation, Position, Result,
+    Sequence,
 };
 
 #[derive(clap::Args)]
@@ -120,7 +121,9 @@ impl Reading {
         };
         let notation = Notation::new().allow_files().first_line(first_line).with_budget(budget);
         let notation = self.graph_format.into_iter().fold(notation, Notation::graph_format);
-        self.settings.iter().try_fold(self.row.iter().fold(notation, |notation, row| notation.row(row)), define)
+        self.settings
+            .iter()
+            .try_fold(self.row.iter().fold(notation, |notation, row| notation.row(row)), define)
     }
 }
 
@@ -137,7 +140,10 @@ pub struct Computing {
 
 impl Computing {
     pub fn open(&self, game: &Game, budget: &Budget) -> Result<Sequence> {
-        let mut sequence = Sequence::with_instructions(game, self.instructions)?;
+        self.resume(Sequence::with_instructions(game, self.instructions)?, budget)
+    }
+
+    pub fn resume(&self, mut sequence: Sequence, budget: &Budget) -> Result<Sequence> {
         if let Some(path) = &self.checkpoint {
             sequence.checkpoint(path, budget)?;
         }

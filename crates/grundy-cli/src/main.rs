@@ -55,6 +55,10 @@ enum Command {
     Losing(commands::losing::Args),
     /// Compute the misère quotient of a game of heaps
     Quotient(commands::quotient::Args),
+    /// Give the misère canonical form of a position, with its birthday, genus and mate
+    Form(commands::form::Args),
+    /// Compare the values of two games, or two positions in misère play
+    Compare(commands::compare::Args),
     /// Recheck a certificate
     Verify(commands::verify::Args),
     /// Count the winning and losing positions among heaps in a range
@@ -88,6 +92,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Values(args) => commands::values::run(&args),
         Command::Period(args) => commands::period::run(&args),
         Command::Quotient(args) => commands::quotient::run(&args),
+        Command::Form(args) => commands::form::run(&args),
+        Command::Compare(args) => commands::compare::run(&args),
         Command::Verify(args) => commands::verify::run(&args),
         Command::Count(args) => commands::count::run(&args),
         Command::Calc(args) => commands::calc::run(&args),

@@ -1,8 +1,8 @@
 //! The budget of one command: its limits, Ctrl-C, and the progress bar.
 
 use std::io::{IsTerminal, Write as _};
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -80,7 +80,10 @@ fn resident_memory() -> impl Fn() -> u64 {
         let now = started.elapsed().as_millis() as u64;
         if now >= asked.load(Relaxed) + INTERVAL {
             asked.store(now, Relaxed);
-            held.store(memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64), Relaxed);
+            held.store(
+                memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64),
+                Relaxed,
+            );
         }
         held.load(Relaxed)
     }

@@ -2,10 +2,11 @@
 
 use crate::budget::Meter;
 use crate::number::Nat;
+use crate::number::closure::{Closure, Element};
 use crate::number::field::Field;
 use crate::syntax::{Dialect, Form, Level, Link, Parser, Tree, literal};
 use crate::text::Text;
-use crate::{Budget, Nimber, Result, parse};
+use crate::{Budget, Nimber, Ordinal, Result, Value, parse};
 
 /// Evaluates nim sums `+`, products `*`, quotients `/`, powers `**`, `sqrt(x)` and `inv(x)`.
 ///
@@ -20,6 +21,18 @@ use crate::{Budget, Nimber, Result, parse};
 /// ```
 pub fn calc(expression: &str, budget: &Budget) -> Result<Nimber> {
     Calculation::new(expression, budget)?.at(&[])
+}
+
+/// As [`calc`], where square brackets may also hold ordinals. Products need them to be below `w^w^w`.
+///
+/// ```
+/// # use grundy_core as grundy;
+/// assert_eq!(grundy::calc_value("[w^8] * [w^8]", &grundy::Budget::unlimited())?.to_string(), "w^5*2");
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn calc_value(expression: &str, budget: &Budget) -> Result<Value> {
+    let Calculation { tree, nimbers } = Calculation::new(expression, budget)?;
+    Ordinals { nimbers, closure: None, budget }.value(&tree).map(Value::from)
 }
 
 /// An expression of [`calc`] that has been read, and may use the names `a` to `z`.
@@ -152,6 +165,84 @@ impl Nimbers<'_> {
     }
 }
 
+struct Ordinals<'a> {
+    nimbers: Nimbers<'a>,
+    closure: Option<Closure<'a>>,
+    budget: &'a Budget,
+}
+
+impl<'a> Ordinals<'a> {
+    fn value(&mut self, tree: &Tree) -> Result<Ordinal> {
+        let written = self.nimbers.text.slice(tree.span.clone());
+        let is_ordinal = |piece: &str| {
+            !piece.starts_with(|c: char| c.is_ascii_digit()) && parse::is_ordinal(piece)
+        };
+        if !written.split(|c: char| !c.is_alphanumeric()).any(is_ordinal) {
+            return self.nimbers.value(tree).map(Ordinal::natural);
+        }
+        match &tree.form {
+            Form::Name => parse::ordinal(written),
+            Form::List(_) => parse::ordinal(written.slice(1..written.len() - 1)),
+            Form::Parentheses(inner) | Form::Prefix(_, inner) => self.value(inner),
+            Form::Chain(_, first, links) => {
+                links.iter().try_fold(self.value(first)?, |left, link| self.apply(&left, link))
+            }
+            Form::Call(name, arguments) if arguments.len() == 1 => {
+                let (name, argument) =
+                    (self.nimbers.text.slice(name.clone()), self.value(&arguments[0])?);
+                match name.as_str() {
+                    "sqrt" => {
+                        self.compute(&argument, |closure, square| Ok(closure.degree(&square)?.1))
+                    }
+                    "inv" => self.invert(&argument, name),
+                    _ => Err(Dialect::Nimber.unexpected(self.nimbers.text, written, None)),
+                }
+            }
+            _ => Err(Dialect::Nimber.unexpected(self.nimbers.text, written, Some("a number"))),
+        }
+    }
+
+    fn compute(
+        &mut self,
+        operand: &Ordinal,
+        work: impl FnOnce(&mut Closure<'a>, Element) -> Result<Element>,
+    ) -> Result<Ordinal> {
+        let closure = self.closure.get_or_insert_with(|| Closure::new(self.budget));
+        let operand = closure.element(operand)?;
+        work(closure, operand).map(|result| closure.ordinal(&result))
+    }
+
+    fn invert(&mut self, value: &Ordinal, operator: Text<'_>) -> Result<Ordinal> {
+        match value.finite() {
+            Some(value) => self.nimbers.invert(&value, operator).map(Ordinal::natural),
+            None => self.compute(value, |closure, value| closure.inverse(&value)),
+        }
+    }
+
+    fn apply(&mut self, left: &Ordinal, link: &Link) -> Result<Ordinal> {
+        let operator = self.nimbers.text.slice(link.span.clone());
+        match link.symbol {
+            "^" => Err(operator.error("`^` is ambiguous among nimbers").with_hint(
+                "put an ordinal in square brackets, as in `[w^3]`, and write `**` for a nim power",
+            )),
+            "**" => {
+                let (is_negative, size) = self.nimbers.exponent(&link.operand)?;
+                let power = self.compute(left, |closure, base| closure.power(&base, &size))?;
+                if is_negative { self.invert(&power, operator) } else { Ok(power) }
+            }
+            "*" | "/" => {
+                let factor = self.value(&link.operand)?;
+                let factor =
+                    if link.symbol == "/" { self.invert(&factor, operator)? } else { factor };
+                self.compute(left, |closure, left| {
+                    closure.element(&factor).and_then(|factor| closure.product(&left, &factor))
+                })
+            }
+            _ => Ok(left.nim_sum(&self.value(&link.operand)?)),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -205,6 +296,34 @@ mod tests {
             assert_eq!(error.span().unwrap().start, at, "{error}");
             assert!(error.message().contains(words), "{error}");
         }
+    }
+
+    #[test]
+    fn ordinals_make_a_field() {
+        let (mut rng, value) = (fastrand::Rng::with_seed(1), |text: String| {
+            calc_value(&text, &Budget::unlimited()).unwrap().to_string()
+        });
+        for _ in 0..12 {
+            let [a, b, c] = [(); 3].map(|()| {
+                format!(
+                    "[w^(w*{}+{})*{}+w+{}]",
+                    rng.u8(..5),
+                    rng.u8(2..9),
+                    rng.u8(1..16),
+                    rng.u8(..16)
+                )
+            });
+            assert_eq!(
+                value(format!("{a} * ({b} + {c})")),
+                value(format!("{c} * {a} + {b} * {a}"))
+            );
+            assert_eq!(value(format!("({a} * {b}) * {c}")), value(format!("{a} * ({b} * {c})")));
+            assert_eq!(value(format!("sqrt({a})**2 / {a}")), "1");
+        }
+        assert_eq!(
+            calc_value("[e0] * 2", &Budget::unlimited()).unwrap_err().kind(),
+            ErrorKind::OutOfReach
+        );
     }
 
     #[test]

@@ -13,6 +13,6 @@ pub mod syntax;
 pub mod text;
 
 pub use budget::{Budget, Progress};
-pub use calc::{Calculation, calc};
+pub use calc::{Calculation, calc, calc_value};
 pub use error::{Error, ErrorKind, Result, Span};
 pub use number::{Convention, Loopy, Nimber, Ordinal, Outcome, Value};

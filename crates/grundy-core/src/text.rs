@@ -3,7 +3,7 @@
 use std::ops::{Bound, Deref, RangeBounds};
 
 use crate::budget::Tab;
-use crate::{Error, Result, Span};
+use crate::{Budget, Error, Result, Span};
 
 /// A slice of a command line or a file. It dereferences to its own characters.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,11 @@ impl<'a> Text<'a> {
     /// This text, with the cost of what is read from it put on `tab`.
     pub fn on(self, tab: &'a Tab<'a>) -> Self {
         Self { tab: Some(tab), ..self }
+    }
+
+    /// The budget of its tab, or else one without limits.
+    pub fn budget(self) -> Budget {
+        self.tab.map_or_else(Budget::unlimited, |tab| tab.budget().clone())
     }
 
     /// Pays for `bytes` that were made of this text, if there is a tab.

@@ -1,5 +1,8 @@
 //! Games as Python names them.
 
+use std::io::Read;
+
+use grundy::batch::Batch;
 use grundy::{Budget, Convention, Game, Notation, Position, Result};
 use pyo3::prelude::*;
 
@@ -29,6 +32,16 @@ impl GameSpec {
             Some(moves) => Ok(Game::from_fn(&self.0, move |heap| call(&moves, heap))),
             None => notation(&self.1, budget)?.game(&self.0),
         }
+    }
+
+    /// The position, if the word is all of one.
+    pub fn line(self, budget: &Budget) -> Result<Position> {
+        notation(&self.1, budget)?.line(&self.0)
+    }
+
+    /// As [`Batch::described`].
+    pub fn described<'a>(self, read: &str, position: Option<&str>, input: impl Read + 'a, name: &str, budget: &Budget) -> Result<Batch<'a>> {
+        Batch::described(&notation(&self.1, budget)?, &self.0, read, position, input, name)
     }
 
     pub fn position(self, words: Vec<String>, budget: &Budget) -> Result<Position> {

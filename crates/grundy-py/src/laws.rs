@@ -55,7 +55,8 @@ pub fn losing(
     let options = value.into_iter().fold(options, LosingOptions::value);
     let options = filter.into_iter().fold(options, LosingOptions::filter);
     limits.run(py, |budget| {
-        let (mut losing, mut states) = (Losing::new(&game.game(budget)?, &options, budget)?, Vec::new());
+        let (mut losing, mut states) =
+            (Losing::new(&game.game(budget)?, &options, budget)?, Vec::new());
         let sum = term.map(|term| losing.sum(&term, budget)).transpose()?;
         if sum.is_none() {
             let most =

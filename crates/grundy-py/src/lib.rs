@@ -1,15 +1,18 @@
 //! The native half of the Python package. Each function passes a call to the library and gives back
 //! its JSON; `python/grundy` makes objects of that, and `_native.pyi` lists the signatures.
 
+mod files;
+mod forms;
 mod input;
 mod laws;
+mod play;
 mod running;
 mod search;
 mod sweep;
 
 use std::path::PathBuf;
 
-use grundy::{BigUint, CountOptions, Error, Options, Plot, Sequence, Solver};
+use grundy::{BigUint, CountOptions, Convention, Entry, Error, Options, Plot, Sequence, Solver, Subject, Tabulation, Vertices};
 use input::{GameSpec, convention};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -19,13 +22,11 @@ fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("results have only text as keys")
 }
 
-/// The JSON of a result that a limit may have cut short, and that limit's exception.
-fn partial(
-    py: Python<'_>,
-    result: &impl serde::Serialize,
-    stopped: Option<Error>,
-) -> (String, Option<PyErr>) {
-    (json(result), stopped.map(|error| raise(py, error)))
+/// The JSON of a result that a limit may have cut short, that limit's exception, and any certificate.
+type Partial = (String, Option<PyErr>, Option<String>);
+
+fn partial(py: Python<'_>, result: &impl serde::Serialize, stopped: Option<Error>, certificate: Option<String>) -> Partial {
+    (json(result), stopped.map(|error| raise(py, error)), certificate)
 }
 
 /// Whether the words of digits in a position of this game are numbers. A file's always are.
@@ -65,7 +66,8 @@ fn solve(
     let options = options.moves(moves.unwrap_or(usize::MAX));
     let options = players.into_iter().fold(options, Options::players);
     limits.run(py, |budget| {
-        let answer = Solver::new().guess(guess).solve(&game.position(words, budget)?, &options, budget)?;
+        let answer =
+            Solver::new().guess(guess).solve(&game.position(words, budget)?, &options, budget)?;
         Ok((json(&answer), answer.explanation.map(|explanation| explanation.to_string())))
     })
 }
@@ -131,53 +133,60 @@ fn values<'py>(
     PyByteArray::new_with(py, 8 * (to - from + 1) as usize, fill).map(Some)
 }
 
-/// Each value or misère outcome as text, row by row, and whether the rows make a grid.
+/// Each value, outcome or genus as text, row by row, and whether the rows make a grid.
 #[pyfunction]
-fn cells(
-    py: Python<'_>,
-    game: GameSpec,
-    heaps: (u64, u64),
-    misere: bool,
-    limits: Limits,
-) -> PyResult<(Vec<String>, bool)> {
-    let (from, to) = heaps;
+fn cells(py: Python<'_>, game: GameSpec, heaps: (u64, u64), flags: (bool, bool, bool), limits: Limits) -> PyResult<(Vec<String>, bool)> {
+    let subject = match flags {
+        (.., true) => Subject::Genus,
+        (false, false, _) => Subject::Value,
+        (misere, ..) => Subject::Outcome(convention(misere)),
+    };
     limits.run(py, |budget| {
         let (game, mut cells) = (game.game(budget)?, Vec::new());
-        Solver::new().tabulate(&game, from, to, convention(misere), budget, |outcome, value| {
-            cells.push(value.map_or(outcome.to_string(), |value| value.to_string()));
+        Tabulation::new(&game, subject)?.each(&heaps.0.into(), &heaps.1.into(), budget, |entry| {
+            match entry {
+                Entry::Numbers(values) => cells.extend(values.iter().map(u64::to_string)),
+                entry => cells.push(entry.to_string()),
+            }
+            Ok(())
         })?;
         Ok((cells, game.is_grid()))
     })
 }
 
+/// The name, the outcome and any value and distance.
+type Vertex = (String, String, Option<String>, Option<u64>);
+
 #[pyfunction]
-fn period(
-    py: Python<'_>,
-    game: GameSpec,
-    to: Option<u64>,
-    misere: bool,
-    checkpoint: Option<PathBuf>,
-    limits: Limits,
-) -> PyResult<(String, Option<PyErr>)> {
-    let mut report = limits.run(py, |budget| {
-        let mut sequence = Sequence::new(&game.game(budget)?)?;
-        checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
-        sequence.report(to, convention(misere), budget)
-    })?;
-    let stopped = report.stopped.take();
-    Ok(partial(py, &report, stopped))
+fn vertices(py: Python<'_>, game: GameSpec, misere: bool, limits: Limits) -> PyResult<Vec<Vertex>> {
+    limits.run(py, |budget| {
+        let game = game.game(budget)?;
+        let all = if misere { Vertices::outcomes(&game, Convention::Misere, budget) } else { Vertices::values(&game, budget) }?;
+        Ok(all.iter().map(|it| (it.name.to_owned(), it.outcome.to_string(), it.value.map(|value| value.to_string()), it.distance)).collect())
+    })
 }
 
 #[pyfunction]
-fn quotient(
-    py: Python<'_>,
-    game: GameSpec,
-    to: Option<u64>,
-    limits: Limits,
-) -> PyResult<(String, Option<PyErr>)> {
+fn period(py: Python<'_>, game: GameSpec, heaps: (Option<u64>, Vec<u32>), flags: (bool, bool), checkpoint: Option<PathBuf>, limits: Limits) -> PyResult<Partial> {
+    let ((to, kind), (misere, wants_certificate)) = (heaps, flags);
+    let (mut report, certificate) = limits.run(py, |budget| {
+        let game = game.game(budget)?;
+        let mut sequence = if game.has_kinds() || !kind.is_empty() { Sequence::of_kind(&game, &kind) } else { Sequence::new(&game) }?;
+        checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
+        let report = sequence.report(to, convention(misere), budget)?;
+        let is_proved = report.found.status == grundy::PeriodStatus::Proved;
+        let certificate = (wants_certificate && is_proved).then(|| sequence.certificate(budget)).transpose()?;
+        Ok((report, certificate.map(|it| it.to_json())))
+    })?;
+    let stopped = report.stopped.take();
+    Ok(partial(py, &report, stopped, certificate))
+}
+
+#[pyfunction]
+fn quotient(py: Python<'_>, game: GameSpec, to: Option<u64>, wants_certificate: bool, limits: Limits) -> PyResult<Partial> {
     let mut quotient = limits.run(py, |budget| grundy::quotient(&game.game(budget)?, to, budget))?;
-    let stopped = quotient.stopped.take();
-    Ok(partial(py, &quotient, stopped))
+    let (stopped, certificate) = (quotient.stopped.take(), wants_certificate.then(|| quotient.certificate().to_json()));
+    Ok(partial(py, &quotient, stopped, certificate))
 }
 
 #[pyfunction]
@@ -236,6 +245,11 @@ fn calc(py: Python<'_>, expression: &str) -> PyResult<BigUint> {
 }
 
 #[pyfunction]
+fn calc_value(py: Python<'_>, expression: &str, limits: Limits) -> PyResult<String> {
+    limits.run(py, |budget| Ok(grundy::calc_value(expression, budget)?.to_string()))
+}
+
+#[pyfunction]
 fn games() -> String {
     json(&grundy::GameInfo::all())
 }
@@ -244,9 +258,15 @@ fn games() -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        calc, cells, count, default_memory, digits_are_numbers, from_digits, games, moves, period, plot, quotient,
-        solve, to_digits, values,
+        calc, calc_value, vertices, cells, count, default_memory, digits_are_numbers, from_digits, games, moves, period,
+        plot, quotient, solve, to_digits, values,
     };
+    #[pymodule_export]
+    use crate::files::{batch, verify};
+    #[pymodule_export]
+    use crate::forms::{compare, compare_misere, form};
+    #[pymodule_export]
+    use crate::play::{Board, Drill, Player};
     #[pymodule_export]
     use crate::laws::{formula, losing};
     #[pymodule_export]

@@ -29,7 +29,8 @@ impl Limits {
     ) -> PyResult<T> {
         let is_cancelled = Arc::new(AtomicBool::new(false));
         let flag = is_cancelled.clone();
-        let budget = Budget::unlimited().with_time(self.time()).with_memory(self.1).with_warnings(warn);
+        let budget =
+            Budget::unlimited().with_time(self.time()).with_memory(self.1).with_warnings(warn);
         let budget = budget.with_threads(self.2).with_cancel(move || flag.load(Relaxed));
         let finished = py.detach(|| {
             std::thread::scope(|scope| {
@@ -54,7 +55,7 @@ impl Limits {
     }
 }
 
-fn warn(warning: &str) {
+pub fn warn(warning: &str) {
     // A filter that turns warnings into errors must not end the work.
     let _ = Python::attach(|py| py.import("warnings")?.call_method1("warn", (warning,)).map(drop));
 }

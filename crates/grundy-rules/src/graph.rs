@@ -73,7 +73,9 @@ impl Frontier {
 
 impl Graph {
     pub(crate) fn circles(&self, state: &[i64]) -> bool {
-        self.places.get(state).is_some_and(|&(layer, vertex)| self.layers[layer as usize].components.may_circle(vertex))
+        self.places.get(state).is_some_and(|&(layer, vertex)| {
+            self.layers[layer as usize].components.may_circle(vertex)
+        })
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -87,15 +89,24 @@ impl Graph {
 
     /// Measures a move to `next`, or to nothing.
     pub(crate) fn headway(&self, (layer, from): Place, next: Option<&[i64]>) -> Headway {
-        let (Layer { components, labels, .. }, (other, to)) = (&self.layers[layer as usize], next.map_or((layer, 0), |next| self.places[next]));
+        let (Layer { components, labels, .. }, (other, to)) =
+            (&self.layers[layer as usize], next.map_or((layer, 0), |next| self.places[next]));
         if other < layer {
             return Headway { change: -(1 << 32), may_return: false };
         }
-        Headway { change: i64::from(labels.rank(to)) - i64::from(labels.rank(from)), may_return: components.may_return(from, to) }
+        Headway {
+            change: i64::from(labels.rank(to)) - i64::from(labels.rank(from)),
+            may_return: components.may_return(from, to),
+        }
     }
 
     /// The place of `state`, in a new layer if it had none.
-    pub(crate) fn reach(&mut self, program: &Program, state: &[i64], budget: &Budget) -> Result<Place> {
+    pub(crate) fn reach(
+        &mut self,
+        program: &Program,
+        state: &[i64],
+        budget: &Budget,
+    ) -> Result<Place> {
         if let Some(&place) = self.places.get(state) {
             return Ok(place);
         }
@@ -111,14 +122,20 @@ impl Graph {
     }
 
     fn explore(&mut self, program: &Program, root: &[i64], budget: &Budget) -> Result<Digraph> {
-        let (layer, mut frontier, mut edges) = (self.layers.len() as u32, Frontier::default(), Digraph::default());
+        let (layer, mut frontier, mut edges) =
+            (self.layers.len() as u32, Frontier::default(), Digraph::default());
         frontier.stand_in(StandIn::Heap(0));
-        self.places.insert(State::from_slice(root), (layer, frontier.add(Waiting::State(State::from_slice(root)))));
+        self.places.insert(
+            State::from_slice(root),
+            (layer, frontier.add(Waiting::State(State::from_slice(root)))),
+        );
         let (mut meter, mut row) = (budget.meter(), Vec::new());
         while let Some(waiting) = frontier.queue.pop_front() {
             meter.spend(32)?;
             match waiting {
-                Waiting::StandIn(stand_in) => row.extend(self.options(stand_in).into_iter().map(|option| frontier.stand_in(option))),
+                Waiting::StandIn(stand_in) => row.extend(
+                    self.options(stand_in).into_iter().map(|option| frontier.stand_in(option)),
+                ),
                 Waiting::State(state) => program.walk(&state, |event| {
                     let next = match event {
                         Event::Turn | Event::Win => return meter.spend(16).and(GO_ON),
@@ -156,20 +173,37 @@ impl Graph {
             StandIn::Earlier(place @ (layer, vertex)) => match self.value(place) {
                 Value::Loopy(loopy) => loopy.exits().iter().map(heap).chain([stand_in]).collect(),
                 value => {
-                    let (size, circles) = (value.to_u64().unwrap_or_default() as u32, self.layers[layer as usize].components.may_circle(vertex));
-                    (0..size).map(StandIn::Heap).chain(circles.then_some(StandIn::Loop(size))).collect()
+                    let (size, circles) = (
+                        value.to_u64().unwrap_or_default() as u32,
+                        self.layers[layer as usize].components.may_circle(vertex),
+                    );
+                    (0..size)
+                        .map(StandIn::Heap)
+                        .chain(circles.then_some(StandIn::Loop(size)))
+                        .collect()
                 }
             },
         }
     }
 
-    fn account(&mut self, arity: usize, vertices: u32, edges: &Digraph, row: usize, budget: &Budget) -> Result<()> {
+    fn account(
+        &mut self,
+        arity: usize,
+        vertices: u32,
+        edges: &Digraph,
+        row: usize,
+        budget: &Budget,
+    ) -> Result<()> {
         if (vertices as usize).max(edges.edges() + row) > Digraph::LIMIT - 1024 {
             return Err(Error::out_of_reach("play can reach over 2^31 states or moves"));
         }
-        let table = self.places.capacity() * (size_of::<(State, Place)>() + 1) * 7 / 2 + self.places.len() * 8 * arity;
+        let table = self.places.capacity() * (size_of::<(State, Place)>() + 1) * 7 / 2
+            + self.places.len() * 8 * arity;
         let each = Components::BYTES + size_of::<State>() + 8 * arity;
-        self.lease.resize(budget, self.bytes + table + vertices as usize * each + 2 * edges.bytes() + 16 * row)
+        self.lease.resize(
+            budget,
+            self.bytes + table + vertices as usize * each + 2 * edges.bytes() + 16 * row,
+        )
     }
 }
 

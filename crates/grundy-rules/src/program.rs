@@ -9,7 +9,7 @@ use grundy_core::text::Text;
 use grundy_core::{Error, Result};
 use num_bigint::BigInt;
 
-use crate::analysis::{Descent, Known, greatest_take, recognise};
+use crate::analysis::{Descent, Kinds, Known, greatest_take, recognise};
 use crate::form::{Clause, LoopForm, Parameter, Shape, Target, complaint, has_lists};
 use crate::run::lists::Lists;
 use crate::run::machine::Machine;
@@ -190,6 +190,12 @@ impl Program {
     pub fn recognise(&self) -> Option<Known> {
         let is_plain = self.is_heap() && !self.has_lists && !self.can_win() && !self.repeats();
         is_plain.then(|| recognise(&self.clauses))?
+    }
+
+    /// The kinds that large states of the kind of `state` lead to, if the number at the place `size` is a size that the
+    /// periodicity theorem covers.
+    pub fn kinds(&self, state: &[i64], size: usize) -> Option<Kinds> {
+        (!self.has_lists && !self.can_win()).then(|| Kinds::of(&self.clauses, state, size))?
     }
 
     /// How many names a state has.

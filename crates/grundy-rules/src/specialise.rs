@@ -268,7 +268,7 @@ impl Specialiser {
         self.may_copy(
             items.iter().map(|item| size(&term) + uses(&term, depth) * size(item)).sum(),
         )?;
-        let terms = items.iter().map(|item| {
+        let mut terms = items.iter().map(|item| {
             let mut term = term.clone();
             assign(&mut term, depth, item);
             term
@@ -282,7 +282,7 @@ impl Specialiser {
             Fold::Sum => join(|pair| Node::Binary(Binary::Add, pair)).node,
             Fold::Any => not(not(join(Node::Or))).node,
             Fold::All => not(not(join(Node::And))).node,
-            _ if items.len() < 2 => terms.last()?.node,
+            _ if items.len() < 2 => terms.next_back()?.node,
             Fold::Min => Node::Call(Function::Min, terms.collect()),
             Fold::Max => Node::Call(Function::Max, terms.collect()),
         })

@@ -196,7 +196,10 @@ impl Tables {
         if self.graph.circles(state) {
             return Ok(None);
         }
-        match memo.value(&self.program, state, &|state| self.graph.circles(state), budget).map_err(advise)? {
+        match memo
+            .value(&self.program, state, &|state| self.graph.circles(state), budget)
+            .map_err(advise)?
+        {
             Ok(cell) => Ok(Some(cell)),
             Err(cycle) if self.program.splits() => Err(refuse(&cycle)),
             Err(_) => Ok(None),

@@ -18,6 +18,7 @@
 //! | solve positions | [`solve()`], [`Solver`], and for a judge's file [`batch`] |
 //! | study a game | [`Sequence`], [`Tabulation`], [`quotient()`], [`count()`], [`Vertices`], [`Plot`], [`Certificate`] |
 //! | find and prove a law | [`formula()`], [`Losing`] |
+//! | compare games | [`compare()`], [`Solver::form`], [`Solver::compare_misere`] |
 //! | survey many games | [`Sweep`] |
 //! | define a game | [`Playable`], or for heaps [`Game::from_fn`]; [`Searcher`] searches a bare [`Ruleset`] |
 //! | play | [`Position::moves`], [`play`]; as JSON, [`web`] |
@@ -44,7 +45,7 @@ mod theory;
 pub use game::{Block, Explanation, Game, GameInfo, Move, Playable, Position};
 pub use grundy_core::{
     Budget, Convention, Error, ErrorKind, Loopy, Nimber, Ordinal, Outcome, Progress, Result, Span,
-    Value, calc,
+    Value, calc, calc_value,
 };
 pub use grundy_engine::heaps::kernel::Instructions;
 pub use grundy_engine::misere::genus::Genus;
@@ -60,7 +61,9 @@ pub use present::plot::Plot;
 pub use present::{play, web};
 pub use query::batch;
 pub use query::certificate::Certificate;
+pub use query::compare::{Comparison, compare};
 pub use query::count::{Count, CountOptions, count};
+pub use query::form::{MisereComparison, MisereForm};
 pub use query::formula::{Automaton, Formula, FormulaOptions, FormulaStatus, Language, formula};
 pub use query::losing::{Losing, LosingOptions};
 pub use query::options::{MoveList, ValuedMove};

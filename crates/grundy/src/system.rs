@@ -7,11 +7,12 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 pub fn default_memory() -> u64 {
     let mut system = System::new();
     system.refresh_memory();
-    let own = sysinfo::get_current_pid().ok().filter(|_| system.total_memory() > 0).and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
+    let own =
+        sysinfo::get_current_pid().ok().filter(|_| system.total_memory() > 0).and_then(|pid| {
+            let nothing = ProcessRefreshKind::nothing().without_tasks();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+            system.process(pid)?.cgroup_limits()
+        });
     match own.map_or(system.total_memory(), |limits| limits.total_memory) {
         0 => 2 << 30,
         total => total / 2,

@@ -123,7 +123,9 @@ pub fn run(args: &Args) -> Result<()> {
     let (input, read) = (Prompt { input, out: &out }, args.read.as_deref().unwrap_or_default());
     let batch = match &game {
         Some(game) => Batch::new(game, input, &name, layout, ending),
-        None => Batch::described(&notation, &args.game, read, args.position.as_deref(), input, &name),
+        None => {
+            Batch::described(&notation, &args.game, read, args.position.as_deref(), input, &name)
+        }
     };
     let mut batch = batch?.guess(args.guess.is_allowed());
     if args.limits.time.is_none() {
@@ -149,7 +151,8 @@ impl Args {
         budget: &Budget,
     ) -> Result<()> {
         let (convention, mut case) = (self.play.convention(), 0u64);
-        let prefix: Vec<&str> = self.prefix.iter().flat_map(|prefix| prefix.split("{case}")).collect();
+        let prefix: Vec<&str> =
+            self.prefix.iter().flat_map(|prefix| prefix.split("{case}")).collect();
         let mut print = |line: &str| {
             let (mut out, mut digits) = (out.borrow_mut(), itoa::Buffer::new());
             case += 1;
@@ -160,7 +163,10 @@ impl Args {
             out.write(line).and_then(|()| out.write("\n"))
         };
         let is_plain = !self.json && self.players.is_none();
-        let options = self.players.into_iter().fold(Options::default().convention(convention), Options::players);
+        let options = self
+            .players
+            .into_iter()
+            .fold(Options::default().convention(convention), Options::players);
         let options = match self.print {
             Print::Outcome if is_plain => {
                 while let Some(outcome) = batch.next_outcome(convention, budget)? {
@@ -174,7 +180,9 @@ impl Args {
                 }
                 return Ok(());
             }
-            Print::Smallest | Print::Largest if !self.json => return Err(Error::input("with --players, use `--print moves`")),
+            Print::Smallest | Print::Largest if !self.json => {
+                return Err(Error::input("with --players, use `--print moves`"));
+            }
             Print::Outcome if self.json => options,
             Print::Outcome => options.moves(0),
             Print::Value => options.moves(0).value(true),
@@ -196,7 +204,10 @@ impl Args {
             Print::Largest => amounts.max(),
             _ => return Ok(sorted(moves.iter().map(|step| step.short.as_str()).collect())),
         };
-        let lacking = || Error::input("the moves of this game take no amount").with_hint("use `--print moves` or `--print next`");
+        let lacking = || {
+            Error::input("the moves of this game take no amount")
+                .with_hint("use `--print moves` or `--print next`")
+        };
         amount.flatten().map(ToString::to_string).ok_or_else(lacking)
     }
 
@@ -215,7 +226,9 @@ impl Args {
             Print::Count => {
                 answer.winning_count.as_ref().ok_or_else(|| lacks("count"))?.to_string()
             }
-            Print::Moves if !answer.winning.is_empty() => sorted(answer.winning.iter().map(|step| step.short.as_str()).collect()),
+            Print::Moves if !answer.winning.is_empty() => {
+                sorted(answer.winning.iter().map(|step| step.short.as_str()).collect())
+            }
             Print::Next if !answer.winning.is_empty() => answer.winning[0].to.words().join(" "),
             Print::Outcome if answer.winner.is_some() => {
                 answer.winner.unwrap_or_default().to_string()
@@ -227,7 +240,12 @@ impl Args {
 
 /// Puts `2:9` before `2:10`, and both before `10:1`.
 fn sorted(mut moves: Vec<&str>) -> String {
-    moves.sort_by_cached_key(|short| short.split(|c: char| !c.is_alphanumeric()).map(|piece| (piece.len(), piece)).collect::<Vec<_>>());
+    moves.sort_by_cached_key(|short| {
+        short
+            .split(|c: char| !c.is_alphanumeric())
+            .map(|piece| (piece.len(), piece))
+            .collect::<Vec<_>>()
+    });
     moves.join(" ")
 }
 

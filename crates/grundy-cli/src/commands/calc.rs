@@ -28,6 +28,7 @@ const EXAMPLES: &str = "\
 Examples (the quotes keep `*` from the shell):
   grundy calc '8 * 8 + 1'
   grundy calc 'sqrt([2^64]) / 3'
+  grundy calc '[w^3] * [w^6]'
   grundy calc 'a * b' --each pairs.txt";
 
 pub fn run(args: &Args) -> Result<()> {
@@ -36,16 +37,17 @@ pub fn run(args: &Args) -> Result<()> {
         let ((input, name), mut out) = (files::open(Some(path))?, Stream::new());
         let done =
             grundy::batch::calc_each(&expression, input, &name, &args.limits.bounded(), |value| {
-                match args.json {
-                    true => out.json(
+                if args.json {
+                    out.json(
                         &serde_json::json!({"expression": expression, "value": value.to_string()}),
-                    ),
-                    false => out.write(format!("{value}\n")),
+                    )
+                } else {
+                    out.write(format!("{value}\n"))
                 }
             });
         return out.flush().and(done);
     }
-    let value = grundy::calc(&expression, &args.limits.open_ended())?.to_string();
+    let value = grundy::calc_value(&expression, &args.limits.open_ended())?.to_string();
     if args.json {
         output::print_json(&serde_json::json!({"expression": expression, "value": value}))
     } else {

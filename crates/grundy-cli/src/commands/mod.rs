@@ -2,7 +2,9 @@
 
 pub mod batch;
 pub mod calc;
+pub mod compare;
 pub mod count;
+pub mod form;
 pub mod formula;
 pub mod games;
 pub mod losing;

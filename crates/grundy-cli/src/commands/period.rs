@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grundy::{PeriodReport, PeriodStatus, Periodicity, Plot, Result};
+use grundy::{PeriodReport, PeriodStatus, Periodicity, Plot, Result, Sequence};
 
 use crate::args::{self, Computing, Limits, Play, Reading};
 use crate::files::Destination;
@@ -17,6 +17,9 @@ pub struct Args {
     /// The last heap to compute [default: until a period is proved or the time is up]
     #[arg(long, value_name = "N", value_parser = args::heap)]
     to: Option<u64>,
+    /// For rules on a kind and a size: the numbers of the kind, as in 1 or 0,2 [default: all 0]
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    kind: Vec<u32>,
     /// Write a certificate of the proof, which `grundy verify` rechecks
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
@@ -40,7 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
     let budget = if args.to.is_some() { args.limits.bounded() } else { args.limits.open_ended() };
     let game = args.reading.notation(&budget)?.game(&args.game)?;
     let convention = args.play.convention();
-    let mut sequence = args.computing.open(&game, &budget)?;
+    let mut sequence = if game.has_kinds() || !args.kind.is_empty() {
+        args.computing.resume(Sequence::of_kind(&game, &args.kind)?, &budget)
+    } else {
+        args.computing.open(&game, &budget)
+    }?;
     let destination = args.certificate.as_deref().map(Destination::new).transpose()?;
     let picture = args.plot.as_deref().map(Picture::new).transpose()?;
     let mut report = sequence.report(args.to, convention, &budget)?;
@@ -60,8 +67,15 @@ pub fn run(args: &Args) -> Result<()> {
     stopped.map_or(certified.and(plotted), Err)
 }
 
-fn render(PeriodReport { game, found, generating_function, .. }: &PeriodReport) -> String {
+fn render(PeriodReport { game, kind, found, generating_function, .. }: &PeriodReport) -> String {
     let mut text = format!("{STRONG}{game}{STRONG:#}: {}\n", describe(found));
+    if let Some(kind) = kind {
+        let kind: Vec<String> = kind.iter().map(u32::to_string).collect();
+        text += &format!(
+            "That is for the states of kind {}, by their size; --kind picks another.\n",
+            kind.join(",")
+        );
+    }
     if let Some(series) = generating_function {
         match series.len() {
             ..=400 => text += &format!("Losing heaps: {series}\n"),

@@ -79,13 +79,19 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let computed = sweep.pending().len();
     sweep.run(&budget).map_err(|error| error.with_hint("the same command goes on from here"))?;
-    let (mut totals, mut longest, mut faults) = (Totals { computed, ..Totals::default() }, Vec::new(), 0);
+    let (mut totals, mut longest, mut faults) =
+        (Totals { computed, ..Totals::default() }, Vec::new(), 0);
     let mut csv = "game,status,period,preperiod,saltus,computed_to,largest,stopped\n".to_owned();
     sweep.finish_each(|record| {
         csv.extend(table.is_some().then(|| csv_row(&record)));
-        if let Some(stop) = record.stopped.as_ref().filter(|stop| stop.kind == ErrorKind::Input && faults < 10) {
+        if let Some(stop) =
+            record.stopped.as_ref().filter(|stop| stop.kind == ErrorKind::Input && faults < 10)
+        {
             faults += 1;
-            output::warn(output::printable(&format!("`{}` has a fault: {}", record.game, stop.message)));
+            output::warn(output::printable(&format!(
+                "`{}` has a fault: {}",
+                record.game, stop.message
+            )));
         }
         totals.add(&record);
         if record.found.status == PeriodStatus::Proved {
@@ -95,7 +101,11 @@ pub fn run(args: &Args) -> Result<()> {
         }
     })?;
     table.map_or(Ok(()), |table| table.write(csv.as_bytes()))?;
-    if args.json { output::print_json(&totals) } else { output::print(render(&totals, &longest, args.to)) }
+    if args.json {
+        output::print_json(&totals)
+    } else {
+        output::print(render(&totals, &longest, args.to))
+    }
 }
 
 impl Totals {
@@ -112,7 +122,8 @@ impl Totals {
 
 fn csv_row(record: &SweepRecord) -> String {
     let found = &record.found;
-    let numbers = [found.period, found.preperiod, found.saltus, Some(found.computed_to), record.largest];
+    let numbers =
+        [found.period, found.preperiod, found.saltus, Some(found.computed_to), record.largest];
     let numbers = numbers.map(|number| number.map(|number| number.to_string()).unwrap_or_default());
     let stopped = record.stopped.as_ref().map_or("", |stop| &stop.message);
     let [game, stopped] = [&record.game, stopped].map(crate::csv::cell);

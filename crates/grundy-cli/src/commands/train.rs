@@ -28,7 +28,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (game, seed) = (args.reading.notation(&args.limits.for_reading())?.game(&args.game)?, args.chance.seed());
+    let (game, seed) =
+        (args.reading.notation(&args.limits.for_reading())?.game(&args.game)?, args.chance.seed());
     let trainer = Trainer::new(&game, args.play.convention(), seed);
     say(&format!(
         "Drills on {game}, in {} play. Quick answers score more. `skip` passes a drill, and `quit` ends the set.",

@@ -11,8 +11,8 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-pub use self::memory::{Lease, Tab, out_of_memory};
 use self::memory::{Gauge, Pool};
+pub use self::memory::{Lease, Tab, out_of_memory};
 use crate::{Error, ErrorKind, Result};
 
 /// How far a piece of work has come.
@@ -334,4 +334,3 @@ impl Meter<'_> {
         self.budget.spend(std::mem::take(&mut self.steps))
     }
 }
-

@@ -84,7 +84,7 @@ impl Base for Logarithms {
 }
 
 /// Arithmetic within a budget.
-pub(crate) struct Field<'a> {
+pub struct Field<'a> {
     base: &'static Logarithms,
     meter: Meter<'a>,
 }

@@ -1,5 +1,6 @@
 //! Naturals of any size, nimbers, and the values of positions.
 
+pub(crate) mod closure;
 pub mod field;
 mod nat;
 mod nimber;

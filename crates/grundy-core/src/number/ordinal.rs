@@ -125,6 +125,16 @@ impl Ordinal {
         Self(terms.into())
     }
 
+    /// Each exponent, unless it is an epsilon number, with its coefficient.
+    pub(crate) fn terms(&self) -> impl Iterator<Item = (Option<&Self>, &Nat)> {
+        self.0.iter().map(|term| {
+            (
+                if let Exponent::Other(exponent) = &term.exponent { Some(exponent) } else { None },
+                &term.coefficient,
+            )
+        })
+    }
+
     /// This ordinal as a natural number, if it is finite.
     #[doc(hidden)]
     pub fn finite(&self) -> Option<Nat> {
@@ -217,7 +227,10 @@ mod tests {
             ("ω^ω^ω+ε0*0+ω^1*10^3+1e2", "w^(w^w)+w*1000+100"),
             ("w^0*7+W^(1+w)", "w^w"),
             ("ω_1+w0", "w1+w"),
-            (r"\epsilon_0 + \omega^{\omega+3} + \omega^\omega\cdot 2 + \omega\cdot 4", "e0+w^(w+3)+w^w*2+w*4"),
+            (
+                r"\epsilon_0 + \omega^{\omega+3} + \omega^\omega\cdot 2 + \omega\cdot 4",
+                "e0+w^(w+3)+w^w*2+w*4",
+            ),
             (r"$\omega_{1} + \varepsilon_{10} \times 2$", "w1+e10*2"),
             ("ε₀ + ω² × 3 + omega·2", "e0+w^2*3+w*2"),
         ] {

@@ -20,8 +20,13 @@ pub fn natural(text: Text<'_>) -> Result<Nat> {
     if let Some(word) = plain(text.as_bytes()) {
         return Ok(word.into());
     }
-    let is_literal = text.starts_with(|c: char| c.is_ascii_digit()) && literal::length(&text) == text.len();
-    let number = if is_literal { literal::value(text) } else { evaluate(&Parser::new(text, Dialect::Natural)?.whole()?, text) }?;
+    let is_literal =
+        text.starts_with(|c: char| c.is_ascii_digit()) && literal::length(&text) == text.len();
+    let number = if is_literal {
+        literal::value(text)
+    } else {
+        evaluate(&Parser::new(text, Dialect::Natural)?.whole()?, text)
+    }?;
     text.charge(number.heap_bytes()).map(|()| number)
 }
 

@@ -25,12 +25,18 @@ pub fn is_ordinal(word: &str) -> bool {
 
 /// Whether `word` is one ordinal with spaces in it, as `w^2 + 1` is and `w^2 1` is not.
 pub fn is_spaced_ordinal(word: &str) -> bool {
-    let is_operator = |piece: &str| matches!(piece, "+" | "*" | "^" | "×" | "·" | "⋅") || piece.contains(['\\', '{']);
+    let is_operator = |piece: &str| {
+        matches!(piece, "+" | "*" | "^" | "×" | "·" | "⋅") || piece.contains(['\\', '{'])
+    };
     word.trim().contains(char::is_whitespace)
         && word.split_whitespace().any(is_operator)
         && word.split_whitespace().any(is_ordinal)
-        && !word.split_whitespace().any(|piece| piece.starts_with(char::is_alphabetic) && !is_ordinal(piece))
-        && Parser::new(Text::new(word), Dialect::Ordinal).and_then(|mut parser| parser.whole()).is_ok()
+        && !word
+            .split_whitespace()
+            .any(|piece| piece.starts_with(char::is_alphabetic) && !is_ordinal(piece))
+        && Parser::new(Text::new(word), Dialect::Ordinal)
+            .and_then(|mut parser| parser.whole())
+            .is_ok()
 }
 
 /// Reads the whole of `text` as an ordinal.
@@ -88,7 +94,8 @@ impl Ordinals<'_> {
     /// `w`, `e0`, `w1` or `ω²`, in any of their spellings.
     fn named(&mut self, name: Text<'_>) -> Result<Ordinal> {
         let bare = name.strip_prefix('\\').unwrap_or(&name);
-        let after = |spellings: &[&str]| spellings.iter().find_map(|spelling| bare.strip_prefix(spelling));
+        let after =
+            |spellings: &[&str]| spellings.iter().find_map(|spelling| bare.strip_prefix(spelling));
         let omega_rest = after(&["omega", "w", "W", "ω"]);
         let rest = omega_rest.or(after(&["varepsilon", "epsilon", "e", "E", "ε", "ϵ"]));
         let rest = name.locate(rest.ok_or_else(|| self.unexpected(name))?);
@@ -96,17 +103,18 @@ impl Ordinals<'_> {
             return Ok(omega());
         }
         let index = rest.locate(rest.trim_start_matches(['_', '{']).trim_end_matches('}'));
-        let (number, is_power) = match (small_digits(&index, SUBSCRIPTS), small_digits(&index, SUPERSCRIPTS)) {
-            (Some(number), _) => (number, false),
-            (_, Some(number)) if omega_rest.is_some() => (number, true),
-            _ => {
-                let digits = index.bytes().take_while(u8::is_ascii_digit).count();
-                if digits == 0 || digits < index.len() {
-                    return Err(self.unexpected(index.char_at(digits)));
+        let (number, is_power) =
+            match (small_digits(&index, SUBSCRIPTS), small_digits(&index, SUPERSCRIPTS)) {
+                (Some(number), _) => (number, false),
+                (_, Some(number)) if omega_rest.is_some() => (number, true),
+                _ => {
+                    let digits = index.bytes().take_while(u8::is_ascii_digit).count();
+                    if digits == 0 || digits < index.len() {
+                        return Err(self.unexpected(index.char_at(digits)));
+                    }
+                    (literal::value(index)?, false)
                 }
-                (literal::value(index)?, false)
-            }
-        };
+            };
         self.digits.add(&number, index)?;
         Ok(match (omega_rest.is_some(), number.is_zero()) {
             _ if is_power => Ordinal::omega_to(Ordinal::natural(number)),
@@ -141,6 +149,8 @@ fn omega() -> Ordinal {
 
 /// The number that `text` spells in these raised or lowered `digits`.
 fn small_digits(text: &str, digits: &str) -> Option<Nat> {
-    let add = |number: u64, c| number.checked_mul(10)?.checked_add(digits.chars().position(|digit| digit == c)? as u64);
+    let add = |number: u64, c| {
+        number.checked_mul(10)?.checked_add(digits.chars().position(|digit| digit == c)? as u64)
+    };
     text.chars().try_fold(0, add).filter(|_| !text.is_empty()).map(Nat::new)
 }

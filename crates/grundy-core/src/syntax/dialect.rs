@@ -27,7 +27,15 @@ const TYPESET: &[(&str, &str)] =
     &[("→", "->"), ("−", "-"), ("×", "*"), ("·", "*"), ("≤", "<="), ("≥", ">="), ("≠", "!=")];
 /// The same for ordinals, which also come as LaTeX.
 const PRINTED: &[(&str, &str)] = &[
-    ("{", "("), ("}", ")"), ("\\left(", "("), ("\\right)", ")"), ("\\cdot", "*"), ("\\times", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"),
+    ("{", "("),
+    ("}", ")"),
+    ("\\left(", "("),
+    ("\\right)", ")"),
+    ("\\cdot", "*"),
+    ("\\times", "*"),
+    ("×", "*"),
+    ("·", "*"),
+    ("⋅", "*"),
 ];
 pub(crate) const SUBSCRIPTS: &str = "₀₁₂₃₄₅₆₇₈₉";
 pub(crate) const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";

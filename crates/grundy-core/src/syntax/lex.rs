@@ -30,7 +30,9 @@ fn is_letter(c: char) -> bool {
 
 /// The length of a name such as `w1`, `ε₀` or `\epsilon_{10}` at the start of `text`.
 fn ordinal_name(text: &str) -> usize {
-    let goes_on = |c: char| is_letter(c) || c.is_ascii_digit() || SUBSCRIPTS.contains(c) || SUPERSCRIPTS.contains(c);
+    let goes_on = |c: char| {
+        is_letter(c) || c.is_ascii_digit() || SUBSCRIPTS.contains(c) || SUPERSCRIPTS.contains(c)
+    };
     let rest = text.strip_prefix('\\').unwrap_or(text).trim_start_matches(goes_on);
     let length = text.len() - rest.len();
     let has_index = text[..length].ends_with('_') && rest.starts_with('{');
@@ -53,7 +55,9 @@ pub(super) fn tokens(text: Text<'_>, dialect: Dialect) -> Result<Vec<Token>> {
             }
             '0'..='9' => (Some(Kind::Number), literal::length(rest)),
             '$' if dialect == Dialect::Ordinal => (None, 1),
-            _ if dialect == Dialect::Ordinal && (is_letter(first) || first == '\\' && dialect.symbol(rest).is_none()) => {
+            _ if dialect == Dialect::Ordinal
+                && (is_letter(first) || first == '\\' && dialect.symbol(rest).is_none()) =>
+            {
                 (Some(Kind::Name), ordinal_name(rest))
             }
             _ if is_letter(first) => {

@@ -202,7 +202,9 @@ impl Checkpoint {
 
 /// Whether `piece` fails its checksum and ends in zeros that run on to the end of the file.
 fn is_torn(piece: &[u8], rest: &mut impl io::BufRead) -> bool {
-    piece.ends_with(&[0]) && unseal(piece).is_none() && rest.bytes().all(|byte| matches!(byte, Ok(0)))
+    piece.ends_with(&[0])
+        && unseal(piece).is_none()
+        && rest.bytes().all(|byte| matches!(byte, Ok(0)))
 }
 
 fn header(game: &str) -> Vec<u8> {

@@ -4,6 +4,7 @@ pub mod all_but;
 #[cfg(feature = "files")]
 pub mod checkpoint;
 pub mod code;
+pub mod extended;
 pub mod kernel;
 pub mod law;
 pub mod octal;
@@ -14,3 +15,5 @@ pub mod store;
 pub mod subtraction;
 pub mod table;
 pub mod wide;
+
+pub use wide::xor_places;

@@ -164,7 +164,7 @@ fn unite(set: &mut Bits, other: &Bits) {
 }
 
 /// Moves bit i of `word` to place i xor the low six bits of `by`.
-fn xor_places(mut word: u64, by: u32) -> u64 {
+pub fn xor_places(mut word: u64, by: u32) -> u64 {
     for level in 0..6 {
         let (shift, mask) = (1 << level, u64::MAX / ((1 << (1 << level)) + 1));
         let swapped = (word & mask) << shift | (word >> shift) & mask;

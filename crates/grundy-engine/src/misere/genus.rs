@@ -26,15 +26,23 @@ pub struct Genus {
     pub value: u32,
     /// The misère values; the last two repeat for ever. The position is lost if the first is 0.
     pub exponents: Vec<u32>,
-    /// Whether the position and all that can follow it have the genus of some position of Nim.
+    /// Whether its canonical form and all that can follow that have the genus of some position of Nim.
     pub tame: bool,
 }
 
 impl Genus {
-    fn of_nim(value: u32, is_fickle: bool) -> Self {
+    pub(super) fn of_nim(value: u32, is_fickle: bool) -> Self {
         let exponents =
             if is_fickle { vec![value ^ 1, value ^ 2, value] } else { vec![value, value ^ 2] };
         Self { value, exponents, tame: true }
+    }
+
+    /// Whether some position of Nim has this value and these exponents.
+    pub(crate) fn is_of_nim(&self) -> bool {
+        [false, true].iter().any(|&is_fickle| {
+            (self.value < 2 || !is_fickle)
+                && Self::of_nim(self.value, is_fickle).exponents == self.exponents
+        })
     }
 
     fn exponent(&self, index: usize) -> u32 {
@@ -43,7 +51,7 @@ impl Genus {
     }
 
     /// The genus of a position that has these options, which must not be none.
-    fn from_options(options: &[&Self]) -> Self {
+    pub(super) fn from_options(options: &[&Self]) -> Self {
         let seen = &mut Vec::new();
         let settled = options.iter().map(|option| option.exponents.len()).max().unwrap_or(0);
         let mut exponents: Vec<u32> = Vec::new();

@@ -1,4 +1,5 @@
 //! Misère theory: the genus and quotients.
 
+pub mod forms;
 pub mod genus;
 pub mod quotient;

@@ -11,7 +11,7 @@ these limits:
 ``time``
     Seconds, or ``math.inf``. The default is 60, or none where ``to`` says how far to go.
 ``memory``
-    Bytes. The default is half the machine's.
+    Bytes. The default is half of what the machine, or the job's cgroup, allows.
 ``threads``
     The default is one for each core.
 """
@@ -26,23 +26,32 @@ from ._errors import (
     OutOfTimeError,
     Span,
 )
+from ._files import Verdict, batch, verify
+from ._forms import Comparison, Form, MisereComparison, compare, form
 from ._laws import Formula, Losing, formula, losing
 from ._native import VERSION as __version__
-from ._nimber import Nimber
-from ._queries import count, games, moves, period, plot, quotient, solve, values
-from ._results import Answer, Count, Family, Move, Option, Period, Plot, Quotient
+from ._nimber import Nimber, calc
+from ._play import Drill, Marking, Match, play, train
+from ._queries import count, games, moves, period, plot, quotient, solve, values, vertices
+from ._results import Answer, Count, Family, Move, Option, Period, Plot, Quotient, Table, Vertex
 from ._sweep import Record, Records, sweep
 
 __all__ = [
     "Answer",
+    "Comparison",
     "Count",
+    "Drill",
     "Family",
     "FileError",
+    "Form",
     "Formula",
     "GrundyError",
     "InputError",
     "LimitError",
     "Losing",
+    "Marking",
+    "Match",
+    "MisereComparison",
     "Move",
     "Nimber",
     "Option",
@@ -55,18 +64,29 @@ __all__ = [
     "Record",
     "Records",
     "Span",
+    "Table",
+    "Verdict",
+    "Vertex",
     "__version__",
+    "batch",
+    "calc",
+    "compare",
     "count",
+    "form",
     "formula",
     "games",
     "losing",
     "moves",
     "period",
+    "play",
     "plot",
     "quotient",
     "solve",
     "sweep",
+    "train",
     "values",
+    "verify",
+    "vertices",
 ]
 
 # Tracebacks and pickles then use the public names, which stay the same from release to release.

@@ -4,7 +4,7 @@ import operator
 from typing import SupportsIndex
 
 from . import _native
-from ._arguments import natural
+from ._arguments import limits, natural, number
 
 
 class Nimber:
@@ -78,3 +78,13 @@ class Nimber:
     def sqrt(self) -> "Nimber":
         """The one nimber whose square is this one."""
         return Nimber(_native.calc(f"sqrt({self._size:#x})"))
+
+
+def calc(expression: str, *, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> int | str:
+    """Nim arithmetic as the command writes it. An ordinal goes in square brackets, and comes back as text.
+
+    >>> calc("8 * 8 + 1"), calc("[w^3] * [w^6]")
+    (12, 'w')
+    """
+    value: int | str = number(_native.calc_value(expression, limits(time, memory, threads)))
+    return value

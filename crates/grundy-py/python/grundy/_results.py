@@ -40,6 +40,26 @@ class _Result:
         return table(row for row in self._shown() if row[1] is not None)
 
 
+class Table(list[_R]):
+    """A list of results, of which a notebook shows the first hundred as a table."""
+
+    def _repr_html_(self) -> str:
+        rows = [each._shown() for each in self[:100]]
+        html = table(([cell for _, cell in row] for row in rows), [name for name, _ in rows[0]] if rows else ())
+        return html + (f"<p>and {len(self) - 100} more</p>" if len(self) > 100 else "")
+
+
+@dataclass(frozen=True, repr=False)
+class Vertex(_Result):
+    """A vertex of a graph, as the place of one token."""
+
+    name: str
+    outcome: Literal["N", "P", "D"]
+    value: int | str | None
+    distance: int | None
+    """How many moves the game lasts, if the winner hurries and the loser delays."""
+
+
 @dataclass(frozen=True, repr=False)
 class Move(_Result):
     """A move: the position `to` that it leads to, which `solve` takes back, and the move in words."""
@@ -103,6 +123,8 @@ class Period(_Result):
     """The sum of x^h over the losing heaps h."""
     stopped: Exception | None = field(compare=False)
     """The `LimitError` that ended the work early, if one did."""
+    certificate: str | None = field(default=None, repr=False, compare=False)
+    """The text of the certificate, if it was asked for and there is a proof."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -127,6 +149,8 @@ class Quotient(_Result):
     """Each heap at which the quotient grew, and the order from there on."""
     stopped: Exception | None = field(compare=False)
     """The `LimitError` that ended the work early, if one did."""
+    certificate: str | None = field(default=None, repr=False, compare=False)
+    """The text of the certificate, if it was asked for and there is a proof."""
 
     def _repr_html_(self) -> str:
         lists = [(name, getattr(self, name)) for name in ("relations", "p_set", "heaps", "growth")]

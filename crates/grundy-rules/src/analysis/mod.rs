@@ -5,6 +5,7 @@
 mod affine;
 mod descent;
 mod interval;
+mod kinds;
 mod ranges;
 mod recognise;
 mod takes;
@@ -13,6 +14,7 @@ pub(crate) use affine::{is_straight, slope};
 pub(crate) use descent::Axis;
 pub use descent::Descent;
 pub(crate) use interval::Interval;
+pub use kinds::Kinds;
 pub use recognise::Known;
 pub(crate) use recognise::recognise;
 pub(crate) use takes::greatest_take;

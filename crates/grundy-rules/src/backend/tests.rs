@@ -32,7 +32,7 @@ fn check_box(text: &str, sides: &[i64], convention: Convention, backend: Backend
         assert!(cell >= UNKNOWN || Some(cell) == plain, "{text} at {state:?}: {cell}, {plain:?}");
     }
     for state in states.iter().step_by(states.len() / 3).chain(states.iter().rev().step_by(41)) {
-        let found = searched.value(&program, state, &budget).ok().and_then(Result::ok);
+        let found = searched.value(&program, state, &|_| false, &budget).ok().and_then(Result::ok);
         assert_eq!(found, reference.cell(state), "{text} at {state:?}");
     }
     states.iter().filter(|state| swept.get(state) < UNKNOWN).count()
@@ -206,7 +206,7 @@ fn stopping_at_the_first_win_gives_the_outcomes() {
             (0..memo.grid.len()).map(|index| memo.grid.layout.state(index)).collect::<Vec<_>>()
         {
             if let Some(plain) = reference.cell(&state) {
-                let cell = memo.value(&program, &state, &budget).unwrap().ok();
+                let cell = memo.value(&program, &state, &|_| false, &budget).unwrap().ok();
                 assert_eq!(cell.map(|cell| cell == 0), Some(plain == 0), "{text} at {state:?}");
             }
         }

@@ -71,10 +71,13 @@ pub(super) fn expressions(
 /// One value, or a list of several with commas between them, and how deeply it nests. Each name has its own depth.
 pub(crate) fn value(text: Text<'_>, names: &[(String, u8)]) -> Result<(Expr, u8)> {
     let (trees, mut scope) = (trees(text)?, Scope::new(text));
-    scope.variables = names.iter().map(|(name, depth)| (name.clone(), Type::exactly(*depth))).collect();
+    scope.variables =
+        names.iter().map(|(name, depth)| (name.clone(), Type::exactly(*depth))).collect();
     let value = match &trees[..] {
         [only] => scope.value(only),
-        _ => scope.list(&trees, &(0..text.len())).and_then(|(node, ty)| scope.build(node, ty, &(0..text.len()))),
+        _ => scope
+            .list(&trees, &(0..text.len()))
+            .and_then(|(node, ty)| scope.build(node, ty, &(0..text.len()))),
     }?;
     Ok((value.expr, value.ty.depth))
 }

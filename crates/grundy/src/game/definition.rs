@@ -57,6 +57,8 @@ pub(crate) struct Facts {
     pub(crate) has_limit: bool,
     /// Whether a heap also stands for empty cells in a game of making three crosses in a row.
     pub(crate) has_crosses: bool,
+    /// Whether the outcomes of some heaps are open, and no values are known.
+    pub(crate) has_open: bool,
     /// Whether a word of digits is a picture, and not a number.
     pub(crate) digits_draw: bool,
 }

@@ -12,8 +12,8 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 use grundy_engine::search::Search;
 
 use super::capability::{
-    Cycles, Drills, Guise, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem, Values,
-    Verdict,
+    Cycles, Drills, Guise, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem,
+    Values, Verdict,
 };
 use super::context::{Cache, Context};
 use super::definition::Definition;
@@ -121,7 +121,10 @@ impl<R: OwnedRuleset + Definition<R::Position>> Definition<Part> for Erased<R> {
 
     fn describe_each(&self, parts: &[Part], steps: &[&Step<Part>]) -> Vec<Description> {
         let parts = typed(parts);
-        steps.iter().map(|step| self.0.describe(&parts, &Step { index: step.index, to: typed(&step.to) })).collect()
+        steps
+            .iter()
+            .map(|step| self.0.describe(&parts, &Step { index: step.index, to: typed(&step.to) }))
+            .collect()
     }
 }
 

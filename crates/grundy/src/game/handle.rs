@@ -66,7 +66,13 @@ impl Game {
     /// This game with its positions written in another way, which `manner` names.
     pub(crate) fn in_guise(&self, manner: &str, can: impl Into<Capabilities>) -> Self {
         let identity = format!("{} # {manner}", self.identity).into();
-        Self { identity, program: None, guised: Some(self.clone().into()), can: Arc::new(can.into()), ..self.clone() }
+        Self {
+            identity,
+            program: None,
+            guised: Some(self.clone().into()),
+            can: Arc::new(can.into()),
+            ..self.clone()
+        }
     }
 
     /// This game without any guise.
@@ -87,6 +93,11 @@ impl Game {
     /// Whether the game is played on a board of cells, as Cram, Chomp and Hex are.
     pub fn is_board(&self) -> bool {
         self.facts().board
+    }
+
+    /// Whether it has rules on several numbers, so that one can be a size and the others a kind.
+    pub fn has_kinds(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.arity() > 1 && !program.has_rest())
     }
 
     /// Whether both are sure to have the same rules, and so can share their tables.

@@ -40,6 +40,11 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
         None
     }
 
+    /// Whether a move may add counters. [`HeapRules::allows`] is then told that it takes none.
+    fn may_add(&self) -> bool {
+        false
+    }
+
     /// See [`Facts::misere_like_nim`].
     fn misere_like_nim(&self) -> bool {
         false
@@ -136,7 +141,15 @@ impl<R: HeapRules> Definition<Nat> for HeapGame<R> {
     }
 
     fn describe(&self, heaps: &[Nat], step: &Step<Nat>) -> Description {
-        let amount = &heaps[step.index] - step.to.iter().sum::<Nat>();
+        let left: Nat = step.to.iter().sum();
+        let Some(amount) = heaps[step.index].checked_sub(&left) else {
+            let (added, pieces) = (left - &heaps[step.index], write(&step.to));
+            return Description::new(format!(
+                "add {added} to heap {}, leaving {}",
+                step.index + 1,
+                pieces.join(" and ")
+            ));
+        };
         let take = Description::take(step.index, &amount);
         let pieces = write(&step.to);
         let Some((last, others @ [_, ..])) = pieces.split_last() else { return take };
@@ -213,7 +226,11 @@ impl<R: HeapRules> Legality<Nat> for HeapGame<R> {
     fn reach(&self, heap: &Nat, wanted: &[Nat]) -> Result<Option<Vec<Nat>>> {
         let mut pieces: Vec<Nat> = wanted.iter().filter(|piece| **piece > 0).cloned().collect();
         pieces.sort();
-        let Some(taken) = heap.checked_sub(&pieces.iter().sum()) else { return Ok(None) };
+        let Some(taken) =
+            heap.checked_sub(&pieces.iter().sum()).or(self.0.may_add().then_some(Nat::ZERO))
+        else {
+            return Ok(None);
+        };
         let is_legal = self.0.allows(heap, &taken, &pieces)?;
         Ok(is_legal.then(|| if pieces.is_empty() { vec![Nat::ZERO] } else { pieces }))
     }

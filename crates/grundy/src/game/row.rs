@@ -7,7 +7,9 @@ use grundy_engine::found::Found;
 use grundy_engine::ruleset::{Moves, Ruleset};
 
 use super::builder::Builder;
-use super::capability::{Drills, Legality, Looks, Numbers, Query, Sample, Statement, Theorem, Values, Verdict};
+use super::capability::{
+    Drills, Legality, Looks, Numbers, Query, Sample, Statement, Theorem, Values, Verdict,
+};
 use super::context::Context;
 use super::definition::{Definition, Facts};
 use super::explanation::Explanation;
@@ -39,10 +41,21 @@ pub(crate) trait RowRules: Send + Sync + Sized + 'static {
     fn value(&self, row: &[Nat], budget: &Budget) -> Result<Nat>;
 
     /// The options that have the value `target`.
-    fn options(&self, row: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Row>>;
+    fn options(
+        &self,
+        row: &[Nat],
+        target: &Nat,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Row>>;
 
     /// The outcome and the winning moves in misère play, if a theorem gives them.
-    fn misere(&self, _row: &[Nat], _limit: usize, _budget: &Budget) -> Result<Option<(Outcome, Found<Row>)>> {
+    fn misere(
+        &self,
+        _row: &[Nat],
+        _limit: usize,
+        _budget: &Budget,
+    ) -> Result<Option<(Outcome, Found<Row>)>> {
         Ok(None)
     }
 
@@ -51,7 +64,13 @@ pub(crate) trait RowRules: Send + Sync + Sized + 'static {
     }
 
     /// Teaches the value, or the rule of misère play.
-    fn explain(&self, row: &[Nat], convention: Convention, budget: &Budget, out: &mut Explanation) -> Result<()>;
+    fn explain(
+        &self,
+        row: &[Nat],
+        convention: Convention,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()>;
 
     /// The clauses of the rule language, for a row of numbers with these names.
     fn clauses(&self, names: &[String]) -> Vec<String>;
@@ -61,7 +80,14 @@ pub(crate) trait RowRules: Send + Sync + Sized + 'static {
 
     fn game(self) -> Builder<RowGame<Self>> {
         let facts = Facts { width: Self::WIDTH, grid: Self::WIDTH == Some(2), ..Facts::default() };
-        Builder::new(RowGame(self), facts).theorem().values().numbers().statement().looks().legality().drills()
+        Builder::new(RowGame(self), facts)
+            .theorem()
+            .values()
+            .numbers()
+            .statement()
+            .looks()
+            .legality()
+            .drills()
     }
 }
 
@@ -98,7 +124,8 @@ impl<R: RowRules> Definition<Row> for RowGame<R> {
         let row = heaps::read(words, end)?;
         if let Some(width) = R::WIDTH.filter(|&width| width != row.len()) {
             let culprit = words.get(width).copied().unwrap_or(end);
-            return Err(culprit.error(format!("a position of this game has {width} numbers, not {}", row.len())));
+            return Err(culprit
+                .error(format!("a position of this game has {width} numbers, not {}", row.len())));
         }
         self.0.fault(&row).map_or(Ok(vec![row]), |(place, why)| Err(words[place].error(why)))
     }
@@ -113,21 +140,42 @@ impl<R: RowRules> Definition<Row> for RowGame<R> {
 }
 
 impl<R: RowRules> Theorem<Row> for RowGame<R> {
-    fn decide(&self, parts: &[Row], query: Query, cx: &mut Context<'_>) -> Result<Option<Verdict<Row>>> {
-        let verdict = |value, (outcome, winning): (Outcome, Found<Row>)| {
-            Verdict { outcome, value, winning: winning.map(|to| Step { index: 0, to: vec![to] }), method: R::METHOD }
+    fn decide(
+        &self,
+        parts: &[Row],
+        query: Query,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<Verdict<Row>>> {
+        let verdict = |value, (outcome, winning): (Outcome, Found<Row>)| Verdict {
+            outcome,
+            value,
+            winning: winning.map(|to| Step { index: 0, to: vec![to] }),
+            method: R::METHOD,
         };
         if query.convention == Convention::Misere {
-            return Ok(self.0.misere(&parts[0], query.moves, cx.budget)?.map(|found| verdict(None, found)));
+            return Ok(self
+                .0
+                .misere(&parts[0], query.moves, cx.budget)?
+                .map(|found| verdict(None, found)));
         }
         let value = self.0.value(&parts[0], cx.budget)?;
         let is_settled = query.moves == 0 || value.is_zero();
-        let winning = if is_settled { Found::new(0) } else { self.0.options(&parts[0], &Nat::ZERO, query.moves, cx.budget)? };
+        let winning = if is_settled {
+            Found::new(0)
+        } else {
+            self.0.options(&parts[0], &Nat::ZERO, query.moves, cx.budget)?
+        };
         let outcome = Outcome::lost_if(value.is_zero());
         Ok(Some(verdict(Some(value.into()), (outcome, winning))))
     }
 
-    fn explain(&self, parts: &[Row], query: Query, cx: &mut Context<'_>, out: &mut Explanation) -> Result<()> {
+    fn explain(
+        &self,
+        parts: &[Row],
+        query: Query,
+        cx: &mut Context<'_>,
+        out: &mut Explanation,
+    ) -> Result<()> {
         self.0.explain(&parts[0], query.convention, cx.budget, out)?;
         if query.convention == Convention::Normal {
             out.say("The player to move loses exactly when the value is 0.");
@@ -141,7 +189,13 @@ impl<R: RowRules> Values<Row> for RowGame<R> {
         Ok(Some((self.0.value(row, cx.budget)?.into(), R::METHOD)))
     }
 
-    fn moves_to(&self, row: &Row, target: &Value, limit: usize, cx: &mut Context<'_>) -> Result<Option<PartOptions<Row>>> {
+    fn moves_to(
+        &self,
+        row: &Row,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Row>>> {
         let Some(target) = target.finite() else { return Ok(Some(Found::new(limit))) };
         Ok(Some(self.0.options(row, target, limit, cx.budget)?.map(|to| vec![to])))
     }
@@ -184,7 +238,9 @@ impl<R: RowRules> Legality<Row> for RowGame<R> {
 
 impl<R: RowRules> Drills<Row> for RowGame<R> {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Row> {
-        let mut row = (0..R::WIDTH.unwrap_or(3 + level / 3)).map(|_| rng.usize(1..=4 + 2 * level).into()).collect();
+        let mut row = (0..R::WIDTH.unwrap_or(3 + level / 3))
+            .map(|_| rng.usize(1..=4 + 2 * level).into())
+            .collect();
         self.0.arrange(&mut row);
         Sample { parts: vec![row], moves: 0 }
     }

@@ -25,7 +25,8 @@ struct Euclid;
 
 /// The quotients of Euclid's algorithm.
 fn quotients(pair: &[Nat], budget: &Budget) -> Result<Vec<Nat>> {
-    let (mut small, mut large) = (pair[0].clone().min(pair[1].clone()), pair[0].clone().max(pair[1].clone()));
+    let (mut small, mut large) =
+        (pair[0].clone().min(pair[1].clone()), pair[0].clone().max(pair[1].clone()));
     let (mut quotients, mut meter) = (Vec::new(), budget.meter());
     while !small.is_zero() {
         meter.spend(8 + large.heap_bytes())?;
@@ -61,7 +62,9 @@ impl RowRules for Euclid {
         for large in (0..2).filter(|_| !pair.contains(&Nat::ZERO)) {
             let most = &pair[large] / &pair[1 - large];
             moves.foresee(&most)?;
-            Nat::ONE.up_to(most).try_for_each(|times| moves.push(with(pair, large, &pair[large] - times * &pair[1 - large])))?;
+            Nat::ONE.up_to(most).try_for_each(|times| {
+                moves.push(with(pair, large, &pair[large] - times * &pair[1 - large]))
+            })?;
         }
         Ok(())
     }
@@ -75,17 +78,34 @@ impl RowRules for Euclid {
         Ok(value(&quotients(pair, budget)?, Nat::ZERO))
     }
 
-    fn options(&self, pair: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Row>> {
+    fn options(
+        &self,
+        pair: &[Nat],
+        target: &Nat,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Row>> {
         Ok(options(pair, &quotients(pair, budget)?, Nat::ZERO, target, limit))
     }
 
-    fn misere(&self, pair: &[Nat], limit: usize, budget: &Budget) -> Result<Option<(Outcome, Found<Row>)>> {
+    fn misere(
+        &self,
+        pair: &[Nat],
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Found<Row>)>> {
         let quotients = quotients(pair, budget)?;
         let outcome = Outcome::lost_if(value(&quotients, Nat::ONE).is_zero());
         Ok(Some((outcome, options(pair, &quotients, Nat::ONE, &Nat::ZERO, limit))))
     }
 
-    fn explain(&self, pair: &[Nat], convention: Convention, budget: &Budget, out: &mut Explanation) -> Result<()> {
+    fn explain(
+        &self,
+        pair: &[Nat],
+        convention: Convention,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
         let quotients = quotients(pair, budget)?;
         if quotients.is_empty() {
             out.say("A heap is empty, so there is no move.");
@@ -113,7 +133,9 @@ impl RowRules for Euclid {
     }
 
     fn clauses(&self, _: &[String]) -> Vec<String> {
-        ["(a-k*b,b) if b > 0 for k in 1..a/b", "(a,b-k*a) if a > 0 for k in 1..b/a"].map(String::from).into()
+        ["(a-k*b,b) if b > 0 for k in 1..a/b", "(a,b-k*a) if a > 0 for k in 1..b/a"]
+            .map(String::from)
+            .into()
     }
 }
 

@@ -38,7 +38,10 @@ fn build(request: &Request<'_>) -> Result<Game> {
     drop(edges);
     let components = Components::new(&graph, request.budget)?;
     lease.resize(request.budget, graph.bytes() + names.bytes() + 9 * names.len())?;
-    Ok(Game::new(name, Tokens(Arc::new(NamedGraph { names, graph, components, _lease: lease })).game()))
+    Ok(Game::new(
+        name,
+        Tokens(Arc::new(NamedGraph { names, graph, components, _lease: lease })).game(),
+    ))
 }
 
 struct Tokens(Arc<NamedGraph>);

@@ -3,9 +3,13 @@
 
 mod all_but;
 mod chomp;
+mod coins;
 mod cram;
 mod dynamic;
+mod epstein;
 mod euclid;
+mod extended;
+mod form;
 mod function;
 mod graph;
 mod grundy;
@@ -24,6 +28,7 @@ pub(crate) mod rules;
 mod sorted_nim;
 mod staircase;
 mod subtract;
+mod vertex_kayles;
 mod welter;
 mod wythoff;
 
@@ -55,10 +60,15 @@ pub(crate) static CATALOGUE: &[GameInfo] = &[
     dynamic::TWO_PILE,
     dynamic::TWO_PILE_GAP,
     imitation::ENTRY,
+    epstein::ENTRY,
+    coins::ENTRY,
     cram::ENTRY,
     chomp::ENTRY,
     hex::ENTRY,
     graph::ENTRY,
     hackenbush::ENTRY,
+    vertex_kayles::NODE,
+    vertex_kayles::ARC,
+    form::ENTRY,
     rules::ENTRY,
 ];

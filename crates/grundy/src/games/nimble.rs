@@ -39,7 +39,12 @@ fn nim_sum(coins: &[Nat]) -> usize {
 }
 
 /// The moves of a coin from each square to the `goal` of that square.
-fn shifts(coins: &[Nat], goal: impl Fn(usize) -> usize, limit: usize, budget: &Budget) -> Result<Found<Row>> {
+fn shifts(
+    coins: &[Nat],
+    goal: impl Fn(usize) -> usize,
+    limit: usize,
+    budget: &Budget,
+) -> Result<Found<Row>> {
     let (mut found, mut meter) = (Found::new(limit), budget.meter());
     for from in (1..coins.len()).filter(|&from| !coins[from].is_zero() && goal(from) < from) {
         meter.spend(if found.room() > 0 { coins.len() } else { 1 })?;
@@ -57,7 +62,8 @@ impl RowRules for Nimble {
     }
 
     fn allows(&self, from: &[Nat], to: &[Nat]) -> bool {
-        let changed: Vec<usize> = (0..from.len()).filter(|&square| from[square] != to[square]).collect();
+        let changed: Vec<usize> =
+            (0..from.len()).filter(|&square| from[square] != to[square]).collect();
         matches!(changed[..], [left, right] if !from[right].is_zero() && shift(from, right, left) == to)
     }
 
@@ -65,24 +71,49 @@ impl RowRules for Nimble {
         Ok(nim_sum(coins).into())
     }
 
-    fn options(&self, coins: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Row>> {
+    fn options(
+        &self,
+        coins: &[Nat],
+        target: &Nat,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Row>> {
         let change = nim_sum(coins) ^ target.at_most(usize::MAX);
         shifts(coins, |square| square ^ change, limit, budget)
     }
 
-    fn misere(&self, coins: &[Nat], limit: usize, budget: &Budget) -> Result<Option<(Outcome, Found<Row>)>> {
+    fn misere(
+        &self,
+        coins: &[Nat],
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Found<Row>)>> {
         let (sum, large) = (nim_sum(coins), coins.iter().skip(2).sum::<Nat>());
-        let winning = shifts(coins, |square| square ^ sum ^ usize::from(large == u64::from(square > 1)), limit, budget)?;
+        let winning = shifts(
+            coins,
+            |square| square ^ sum ^ usize::from(large == u64::from(square > 1)),
+            limit,
+            budget,
+        )?;
         Ok(Some((Outcome::of_nim(Some(sum as u64), !large.is_zero(), Convention::Misere), winning)))
     }
 
     fn describe(&self, before: &[Nat], after: &[Nat]) -> Description {
         let mut changed = (0..before.len()).filter(|&square| before[square] != after[square]);
         let [to, from] = [(); 2].map(|()| changed.next().unwrap_or_default());
-        Description { text: format!("move a coin from square {from} to square {to}"), short: Some(format!("{from}>{to}")) }
+        Description {
+            text: format!("move a coin from square {from} to square {to}"),
+            short: Some(format!("{from}>{to}")),
+        }
     }
 
-    fn explain(&self, coins: &[Nat], convention: Convention, _: &Budget, out: &mut Explanation) -> Result<()> {
+    fn explain(
+        &self,
+        coins: &[Nat],
+        convention: Convention,
+        _: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
         let odd: Vec<usize> = odd_squares(coins).collect();
         out.say(format!(
             "A coin on square i moves as a Nim heap of i counters does, and two coins on one square cancel. Past square 0, {}, so the value is {}.",

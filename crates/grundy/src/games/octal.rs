@@ -4,12 +4,14 @@ use grundy_core::Result;
 use grundy_core::number::Nat;
 use grundy_core::text::Text;
 use grundy_engine::heaps::code::{Code, leaves_whole};
+use grundy_engine::heaps::extended::ExtendedCode;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::ruleset::Moves;
 
 use super::all_but::AllBut;
+use super::extended::Extended;
 use crate::game::heaps::HeapRules;
 use crate::game::{Game, GameInfo, Origin, Request};
 
@@ -20,7 +22,9 @@ pub(crate) const CODE: GameInfo = GameInfo {
     rules: "Digit k after the point says what taking k counters from a heap may leave. It is the sum of \
             1 (nothing), 2 (one heap), 4 (two heaps) and 8 (three heaps), written 0-9 or A-F. The digit \
             before the point does the same for taking no counters, so it is 0, 4, 8 or C. Digits in \
-            square brackets repeat for ever.",
+            square brackets repeat for ever. For more heaps a digit may run to V, be `&N;`, list its counts as in \
+            `{0,1,3+}`, or be `*` for all. After it, `!` asks for heaps that all differ, `?` for heaps that are not all \
+            equal, and `=` for equal ones. Digits further left of the point add 1, 2, ... counters.",
     example: "0.137 10^100",
     credit: "Guy and Smith",
     build: |request| by_code(request.required("a code")?),
@@ -78,10 +82,14 @@ pub(super) const TREBLECROSS: GameInfo = GameInfo {
             is heap n + 2 for n of at least 3. Such a strip may be given as it stands, as in `X..X...`. No period is known.",
     example: "treblecross 30",
     credit: "Guy and Smith",
-    build: |request| request.plain(TakeAndBreak::new(read(Text::new("0.007"))?).game().facts(|facts| facts.has_crosses = true)),
+    build: |request| {
+        request.plain(
+            TakeAndBreak::new(read(Text::new("0.007"))?)
+                .game()
+                .facts(|facts| facts.has_crosses = true),
+        )
+    },
 };
-
-const MAX_DIGITS: usize = 256;
 
 fn named(request: &Request<'_>, code: &str) -> Result<Game> {
     request.plain(TakeAndBreak::new(read(Text::new(code))?).game())
@@ -89,56 +97,29 @@ fn named(request: &Request<'_>, code: &str) -> Result<Game> {
 
 /// Whether `word` is meant as a code rather than a name.
 pub(crate) fn is_code(word: &str) -> bool {
-    word.starts_with(|c: char| c == '.' || c.is_ascii_digit())
-        || word.starts_with("C.")
-        || word.starts_with("c.")
+    let is_lone_letter = |before: &str| {
+        before.starts_with(|c: char| c.is_ascii_alphabetic())
+            && !before[1..].contains(char::is_alphabetic)
+    };
+    word.starts_with(|c: char| c.is_ascii_digit() || ".{&*".contains(c))
+        || word.split_once('.').is_some_and(|(before, _)| is_lone_letter(before))
 }
 
 pub(crate) fn by_code(word: Text<'_>) -> Result<Game> {
-    let code = read(word)?;
-    let game = match code.exceptions() {
-        Some(exceptions) => Game::new(code.to_string(), AllBut::new(exceptions).game()),
-        None => Game::new(code.to_string(), TakeAndBreak::new(code).game()),
+    let extended = ExtendedCode::read(word)?;
+    let game = match extended.plain().map(|code| (code.exceptions(), code)) {
+        Some((Some(exceptions), code)) => {
+            Game::new(code.to_string(), AllBut::new(exceptions).game())
+        }
+        Some((None, code)) => Game::new(code.to_string(), TakeAndBreak::new(code).game()),
+        None => Game::new(extended.to_string(), Extended(extended).game()),
     };
     Ok(Game { origin: Origin::Code { rules: CODE.rules, usage: CODE.usage }, ..game })
 }
 
-pub(crate) fn read(word: Text<'_>) -> Result<Code> {
-    let Some((before, after)) = word.split_once(".") else {
-        let error = word.error(format!("{} is not a game", word.quoted()));
-        return Err(error.with_hint(
-            "name the game first, as in `nim 3 4 5`; a code has a point, as in `0.77`",
-        ));
-    };
-    let digits = |text: Text<'_>| -> Result<Vec<u8>> {
-        let digit = |(at, c): (usize, char)| {
-            let fault = || {
-                text.char_at(at)
-                    .error(format!("{}: `{c}` is not a code digit; use 0-9 or A-F", word.quoted()))
-            };
-            c.to_digit(16).map(|digit| digit as u8).ok_or_else(fault)
-        };
-        text.char_indices().map(digit).collect()
-    };
-    let first = match digits(before)?[..] {
-        [] => 0,
-        [digit] if digit & 3 == 0 => digit,
-        _ => return Err(before.error("a move that takes nothing must split the heap, so the digit before the point is 0, 4, 8 or C")),
-    };
-    let (fixed, cycle) = match after.split_once("[") {
-        None => (after, after.end()),
-        Some((fixed, rest)) => match rest.split_once("]") {
-            Some((cycle, end)) if end.is_empty() && !cycle.is_empty() => (fixed, cycle),
-            _ => return Err(rest.error(
-                "repeating digits stand in square brackets at the end of the code, as in `0.3[07]`",
-            )),
-        },
-    };
-    match fixed.len() + cycle.len() {
-        0 if first == 0 => Err(after.error("the code has no digits after the point")),
-        0..=MAX_DIGITS => Ok(Code::new([vec![first], digits(fixed)?].concat(), digits(cycle)?)),
-        _ => Err(after.error(format!("a code may have at most {MAX_DIGITS} digits"))),
-    }
+/// A hexadecimal code.
+fn read(word: Text<'_>) -> Result<Code> {
+    ExtendedCode::read(word)?.plain().ok_or_else(|| word.error("this is not a hexadecimal code"))
 }
 
 pub(super) struct TakeAndBreak {

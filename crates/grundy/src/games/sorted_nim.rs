@@ -56,20 +56,35 @@ impl RowRules for SortedNim {
     }
 
     /// A gap narrows when its own heap is lowered, and widens when the one before is.
-    fn options(&self, heaps: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Row>> {
-        let (change, mut found, mut meter) = (self.value(heaps, budget)? ^ target, Found::new(limit), budget.meter());
+    fn options(
+        &self,
+        heaps: &[Nat],
+        target: &Nat,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Row>> {
+        let (change, mut found, mut meter) =
+            (self.value(heaps, budget)? ^ target, Found::new(limit), budget.meter());
         for place in counted(heaps).filter(|_| !change.is_zero()) {
             meter.spend(if found.room() > 0 { heaps.len() } else { 1 })?;
             let own = gap(heaps, place);
             let (amount, widens) = ((&own ^ &change).abs_diff(&own), &own ^ &change > own);
-            if let Some(from) = place.checked_sub(widens.into()).filter(|&from| amount <= gap(heaps, from)) {
+            if let Some(from) =
+                place.checked_sub(widens.into()).filter(|&from| amount <= gap(heaps, from))
+            {
                 found.add(|| with(heaps, from, &heaps[from] - &amount));
             }
         }
         Ok(found)
     }
 
-    fn explain(&self, heaps: &[Nat], _: Convention, budget: &Budget, out: &mut Explanation) -> Result<()> {
+    fn explain(
+        &self,
+        heaps: &[Nat],
+        _: Convention,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
         let gaps: Vec<Nat> = counted(heaps).map(|place| gap(heaps, place)).collect();
         out.say(format!(
             "Pair the heaps from the last one back, with 0 for the partner of a first heap that is left over. Whoever lowers \
@@ -82,8 +97,19 @@ impl RowRules for SortedNim {
     }
 
     fn clauses(&self, names: &[String]) -> Vec<String> {
-        let floor = |place: usize| place.checked_sub(1).map_or(String::new(), |before| format!("-{}", names[before]));
-        (0..names.len()).map(|place| format!("{} for k in 1..{}{}", changed(names, place, "-k"), names[place], floor(place))).collect()
+        let floor = |place: usize| {
+            place.checked_sub(1).map_or(String::new(), |before| format!("-{}", names[before]))
+        };
+        (0..names.len())
+            .map(|place| {
+                format!(
+                    "{} for k in 1..{}{}",
+                    changed(names, place, "-k"),
+                    names[place],
+                    floor(place)
+                )
+            })
+            .collect()
     }
 
     fn arrange(&self, heaps: &mut Row) {
@@ -100,10 +126,13 @@ mod tests {
         let (mut rng, mut checker) = (fastrand::Rng::with_seed(1), Checker::default());
         for _ in 0..60 {
             let mut row: Vec<u8> = (0..rng.u8(1..6)).map(|_| rng.u8(..7)).collect();
-row.sort_unstable();
+            row.sort_unstable();
             checker.check(&format!("sorted-nim {row:?}"));
             checker.check(&format!("sorted-nim {row:?} + nim {}", rng.u8(..5)));
         }
-        check_moves_lead_to_losses("sorted-nim 1 7^100 3^200 10^99 10^100", grundy_core::Convention::Normal);
+        check_moves_lead_to_losses(
+            "sorted-nim 1 7^100 3^200 10^99 10^100",
+            grundy_core::Convention::Normal,
+        );
     }
 }

@@ -28,7 +28,9 @@ struct Welter;
 /// The squares in the order of their digits from the lowest up, so that those with the same last digits are neighbours.
 fn by_last_digits(squares: &[Nat]) -> Vec<&Nat> {
     let mut sorted: Vec<&Nat> = squares.iter().collect();
-    sorted.sort_by(|a, b| shared(a, b).map_or(std::cmp::Ordering::Equal, |place| a.bit(place).cmp(&b.bit(place))));
+    sorted.sort_by(|a, b| {
+        shared(a, b).map_or(std::cmp::Ordering::Equal, |place| a.bit(place).cmp(&b.bit(place)))
+    });
     sorted
 }
 
@@ -48,7 +50,10 @@ impl RowRules for Welter {
 
     fn fault(&self, squares: &[Nat]) -> Option<(usize, &'static str)> {
         let mut seen = hashbrown::HashSet::new();
-        Some((squares.iter().position(|square| !seen.insert(square))?, "this square has a coin already"))
+        Some((
+            squares.iter().position(|square| !seen.insert(square))?,
+            "this square has a coin already",
+        ))
     }
 
     fn moves(&self, squares: &[Nat], moves: &mut Moves<Row>) -> Result<()> {
@@ -56,7 +61,11 @@ impl RowRules for Welter {
         for (place, square) in squares.iter().enumerate() {
             moves.foresee(&square.saturating_sub(&squares.len().into()))?;
             for to in Nat::ONE.up_to(square.clone()).map(|step| square - step) {
-                if taken.contains(&to) { moves.poll() } else { moves.push(with(squares, place, to)) }?;
+                if taken.contains(&to) {
+                    moves.poll()
+                } else {
+                    moves.push(with(squares, place, to))
+                }?;
             }
         }
         Ok(())
@@ -83,13 +92,20 @@ impl RowRules for Welter {
     }
 
     /// For each coin just one square gives the target. Its digits follow one from another, from the lowest up.
-    fn options(&self, squares: &[Nat], target: &Nat, limit: usize, budget: &Budget) -> Result<Found<Row>> {
+    fn options(
+        &self,
+        squares: &[Nat],
+        target: &Nat,
+        limit: usize,
+        budget: &Budget,
+    ) -> Result<Found<Row>> {
         let (change, sorted) = (self.value(squares, budget)? ^ target, by_last_digits(squares));
         let places = squares.iter().chain([&change]).map(Nat::bits).max().unwrap_or(0);
         let (mut found, mut meter) = (Found::new(limit), budget.meter());
         for (coin, from) in squares.iter().enumerate() {
             meter.spend(8 * places as usize + if found.room() > 0 { squares.len() } else { 0 })?;
-            let (mut old, mut new, mut has_parted, mut ones) = (&sorted[..], &sorted[..], false, Vec::new());
+            let (mut old, mut new, mut has_parted, mut ones) =
+                (&sorted[..], &sorted[..], false, Vec::new());
             for place in 0..places {
                 let others = old.len() - 1 + new.len() - usize::from(!has_parted);
                 let digit = from.bit(place) ^ change.bit(place) ^ (others % 2 == 1);
@@ -111,8 +127,15 @@ impl RowRules for Welter {
         Description { text, ..tuple::describe_takes(before, after) }
     }
 
-    fn explain(&self, squares: &[Nat], _: Convention, budget: &Budget, out: &mut Explanation) -> Result<()> {
-        let (sorted, mut waiting, mut terms) = (by_last_digits(squares), Vec::<&Nat>::new(), Vec::new());
+    fn explain(
+        &self,
+        squares: &[Nat],
+        _: Convention,
+        budget: &Budget,
+        out: &mut Explanation,
+    ) -> Result<()> {
+        let (sorted, mut waiting, mut terms) =
+            (by_last_digits(squares), Vec::<&Nat>::new(), Vec::new());
         // Neighbours mate unless the later of them has a closer match still to come.
         for (at, &square) in sorted.iter().enumerate() {
             waiting.push(square);
@@ -136,8 +159,15 @@ impl RowRules for Welter {
     fn clauses(&self, names: &[String]) -> Vec<String> {
         let clause = |coin: usize| {
             let own = &names[coin];
-            let is_empty = names.iter().filter(|other| *other != own).map(|other| format!(" if {own}-k != {other}"));
-            format!("{} for k in 1..{own}{}", changed(names, coin, "-k"), is_empty.collect::<String>())
+            let is_empty = names
+                .iter()
+                .filter(|other| *other != own)
+                .map(|other| format!(" if {own}-k != {other}"));
+            format!(
+                "{} for k in 1..{own}{}",
+                changed(names, coin, "-k"),
+                is_empty.collect::<String>()
+            )
         };
         (0..names.len()).map(clause).collect()
     }
@@ -157,11 +187,14 @@ mod tests {
         let (mut rng, mut checker) = (fastrand::Rng::with_seed(1), Checker::default());
         for _ in 0..60 {
             let mut row: Vec<u8> = (0..9).collect();
-rng.shuffle(&mut row);
-row.truncate(rng.usize(1..4));
+            rng.shuffle(&mut row);
+            row.truncate(rng.usize(1..4));
             checker.check(&format!("welter {row:?}"));
             checker.check(&format!("welter {row:?} + nim {}", rng.u8(..5)));
         }
-        check_moves_lead_to_losses("welter 1 7^100 3^200 10^99 10^100", grundy_core::Convention::Normal);
+        check_moves_lead_to_losses(
+            "welter 1 7^100 3^200 10^99 10^100",
+            grundy_core::Convention::Normal,
+        );
     }
 }

@@ -19,14 +19,27 @@ pub(crate) fn stream<'a>(mut reader: impl Read + 'a, name: &str) -> Result<Box<d
     reader.by_ref().take(2).read_to_end(&mut head).map_err(|cause| Error::io(name, cause))?;
     let is_marked = Encoding::for_bom(&head).is_some();
     let whole = Cursor::new(head).chain(reader);
-    Ok(if is_marked { Box::new(DecodeReaderBytesBuilder::new().build(whole)) } else { Box::new(whole) })
+    Ok(if is_marked {
+        Box::new(DecodeReaderBytesBuilder::new().build(whole))
+    } else {
+        Box::new(whole)
+    })
 }
 
 /// Reads a whole text file of at most `limit` bytes. Every kind of line end becomes `\n`.
-pub(crate) fn read_text(reader: impl Read, name: &str, limit: u64, tab: &Tab<'_>) -> Result<String> {
+pub(crate) fn read_text(
+    reader: impl Read,
+    name: &str,
+    limit: u64,
+    tab: &Tab<'_>,
+) -> Result<String> {
     let (mut reader, mut bytes) = (stream(reader, name)?, Vec::new());
     loop {
-        let read = reader.by_ref().take(CHUNK as u64).read_to_end(&mut bytes).map_err(|cause| Error::io(name, cause))?;
+        let read = reader
+            .by_ref()
+            .take(CHUNK as u64)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| Error::io(name, cause))?;
         if bytes.len() as u64 > limit {
             return Err(Error::input(format!("{name} is too large; the limit is {limit} bytes")));
         }
@@ -40,12 +53,16 @@ pub(crate) fn read_text(reader: impl Read, name: &str, limit: u64, tab: &Tab<'_>
         String::from_utf8(bytes).unwrap_or_default()
     } else {
         tab.charge(2 * bytes.len())?;
-        let (mut detector, end) = (EncodingDetector::new(Iso2022JpDetection::Deny), bytes.len().min(ascii + CHUNK));
+        let (mut detector, end) =
+            (EncodingDetector::new(Iso2022JpDetection::Deny), bytes.len().min(ascii + CHUNK));
         detector.feed(&bytes[..end], end == bytes.len());
         // The country says that a legacy file is most likely from Western Europe.
-        let (text, encoding, is_damaged) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&bytes);
+        let (text, encoding, is_damaged) =
+            detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&bytes);
         if let Some(at) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
-            let error = Text::in_file(&text, Some(name)).char_at(at).error(format!("this is not {}, as the rest is", encoding.name()));
+            let error = Text::in_file(&text, Some(name))
+                .char_at(at)
+                .error(format!("this is not {}, as the rest is", encoding.name()));
             return Err(error.with_hint("save the file as UTF-8"));
         }
         text.into_owned()
@@ -67,5 +84,7 @@ pub(crate) fn read_text(reader: impl Read, name: &str, limit: u64, tab: &Tab<'_>
 
 /// The error for a byte of 0.
 pub(crate) fn not_text(culprit: Text<'_>) -> Error {
-    culprit.error("this is not a text file, or it is UTF-16 without a byte-order mark").with_hint("save it as UTF-8 text or CSV")
+    culprit
+        .error("this is not a text file, or it is UTF-16 without a byte-order mark")
+        .with_hint("save it as UTF-8 text or CSV")
 }

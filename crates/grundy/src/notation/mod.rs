@@ -5,8 +5,8 @@ mod catalogue;
 use std::str::FromStr;
 
 use catalogue::is_rules;
-use grundy_core::text::{Text, abridge, listing};
 use grundy_core::budget::Tab;
+use grundy_core::text::{Text, abridge, listing};
 use grundy_core::{Budget, Error, Result, parse};
 use grundy_rules::{Datum, Setting};
 
@@ -69,7 +69,9 @@ impl Notation {
     pub fn define_text(mut self, name: &str, value: &str) -> Result<Self> {
         const MAX_FILE: u64 = 1 << 25;
         let setting = match value.trim().strip_prefix('@') {
-            Some(file) => Setting::File(self.files.read(Text::new(file), MAX_FILE, &Tab::new(&self.budget()))?.into()),
+            Some(file) => Setting::File(
+                self.files.read(Text::new(file), MAX_FILE, &Tab::new(&self.budget()))?.into(),
+            ),
             None => Setting::Text(value.to_owned()),
         };
         self.settings.push((name.to_owned(), setting));
@@ -145,9 +147,14 @@ impl Notation {
     }
 
     /// The same with some `more` settings. It also gives the names of the game's parameters.
-    pub(crate) fn game_with(&self, word: &str, more: Vec<(String, Setting)>) -> Result<(Game, Vec<String>)> {
+    pub(crate) fn game_with(
+        &self,
+        word: &str,
+        more: Vec<(String, Setting)>,
+    ) -> Result<(Game, Vec<String>)> {
         if !more.is_empty() {
-            return Self { settings: [self.settings.clone(), more].concat(), ..self.clone() }.game_with(word, Vec::new());
+            return Self { settings: [self.settings.clone(), more].concat(), ..self.clone() }
+                .game_with(word, Vec::new());
         }
         let (budget, mut parameters) = (self.budget(), Vec::new());
         let game = self.read_game(Text::new(word).on(&Tab::new(&budget)), &mut parameters)?;
@@ -164,6 +171,30 @@ impl Notation {
         let (line, budget) = (Line::new(words), self.budget());
         let tab = Tab::new(&budget);
         self.read_sum(line.words(&tab).collect(), Text::new(&line.text).end())
+    }
+
+    /// As [`Notation::position`], from words with white space between them. Quotes keep a word with spaces together.
+    pub fn line(&self, line: &str) -> Result<Position> {
+        let budget = self.budget();
+        let tab = Tab::new(&budget);
+        let line = Text::new(line).on(&tab);
+        let (mut words, mut rest) = (Vec::new(), line.trim());
+        while !rest.is_empty() {
+            let first = rest.char_at(0);
+            let (word, after) = match first.as_str() {
+                quote @ ("'" | "\"") => rest
+                    .slice(1..)
+                    .split_once(quote)
+                    .ok_or_else(|| first.error("this quote is never closed"))?,
+                _ => {
+                    let end = rest.find(char::is_whitespace).unwrap_or(rest.len());
+                    (rest.slice(..end), rest.slice(end..))
+                }
+            };
+            words.push(word);
+            rest = after.trim();
+        }
+        self.read_sum(words, line.end())
     }
 
     /// Reads a natural number in any of the spellings that heaps may have, such as `10^18+7`.
@@ -206,7 +237,8 @@ impl Notation {
             word.split_once(":").map_or((word, None), |(name, rest)| (name, Some(rest.trim())));
         let entry = GameInfo::named(name.trim())?;
         let (files, graphs, budget) = (&self.files, self.graphs, &self.budget());
-        let request = Request { entry, word, parameter, files, graphs, budget, has_read: false.into() };
+        let request =
+            Request { entry, word, parameter, files, graphs, budget, has_read: false.into() };
         let mut game = (entry.build)(&request)?;
         game.is_self_contained = !request.has_read.get();
         if matches!(game.origin, Origin::Host) {
@@ -247,7 +279,10 @@ impl Notation {
                     continue;
                 }
                 // A row of one cell may be a `+`.
-                if self.row.as_ref().is_some_and(|row| row.contains('+')) && word.as_str() == "+" && (own.is_empty() || words.is_empty()) {
+                if self.row.as_ref().is_some_and(|row| row.contains('+'))
+                    && word.as_str() == "+"
+                    && (own.is_empty() || words.is_empty())
+                {
                     own.push(word);
                     continue;
                 }
@@ -290,13 +325,21 @@ impl Game {
         let (line, budget, mut words) = (Line::new(words), Budget::unlimited(), Vec::new());
         let tab = Tab::new(&budget);
         for word in line.words(&tab) {
-            if self.facts().is_nim && parse::is_spaced_ordinal(&word) { words.push(word.trim()) } else { words.extend(word.pieces(char::is_whitespace)) }
+            if self.facts().is_nim && parse::is_spaced_ordinal(&word) {
+                words.push(word.trim())
+            } else {
+                words.extend(word.pieces(char::is_whitespace))
+            }
         }
         Ok(Position { terms: vec![self.read_term(&words, Text::new(&line.text).end())?] })
     }
 
     fn read_term(&self, words: &[Text<'_>], end: Text<'_>) -> Result<Term> {
-        if self.facts().keeps_commas { self.read_words(words, end) } else { self.read_words(&list::split_all(words)?, end) }
+        if self.facts().keeps_commas {
+            self.read_words(words, end)
+        } else {
+            self.read_words(&list::split_all(words)?, end)
+        }
     }
 
     /// Reads words that hold no lists.
@@ -319,24 +362,7 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self> {
-        let line = Text::new(line);
-        let (mut words, mut rest) = (Vec::new(), line.trim());
-        while !rest.is_empty() {
-            let first = rest.char_at(0);
-            let (word, after) = match first.as_str() {
-                quote @ ("'" | "\"") => rest
-                    .slice(1..)
-                    .split_once(quote)
-                    .ok_or_else(|| first.error("this quote is never closed"))?,
-                _ => {
-                    let end = rest.find(char::is_whitespace).unwrap_or(rest.len());
-                    (rest.slice(..end), rest.slice(end..))
-                }
-            };
-            words.push(word);
-            rest = after.trim();
-        }
-        Notation::new().read_sum(words, line.end())
+        Notation::new().line(line)
     }
 }
 

@@ -2,7 +2,9 @@
 
 pub mod batch;
 pub(crate) mod certificate;
+pub(crate) mod compare;
 pub(crate) mod count;
+pub(crate) mod form;
 pub(crate) mod formula;
 pub(crate) mod losing;
 pub(crate) mod options;

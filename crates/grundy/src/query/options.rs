@@ -64,7 +64,9 @@ impl Solver {
             (position.game().name().to_owned(), position.words(), budget.unlogged());
         let (mut count, mut moves, mut lease, bytes) =
             (BigUint::ZERO, Vec::new(), Lease::default(), move_bytes(&words));
-        let has_values = convention == Convention::Normal && !position.game().facts().partisan;
+        let has_values = convention == Convention::Normal
+            && !position.game().facts().partisan
+            && !position.game().facts().has_open;
         for (term, index, game, part) in position.parts() {
             let (options, copies) = (game.moves(part, budget)?, game.copies(part));
             count += BigUint::from(copies) * options.len();

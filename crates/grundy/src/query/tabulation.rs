@@ -36,6 +36,8 @@ pub enum Entry<'a> {
     Outcome(Outcome),
     /// One position's genus.
     Genus(Genus),
+    /// An outcome that nothing settles, as in Epstein's game. It displays as `?`.
+    Open,
 }
 
 /// Goes through the positions of a game of one heap or two, by the fastest method that applies.
@@ -69,7 +71,13 @@ impl Tabulation {
 
     /// Fails unless a position of `game` is a single heap, or [`Game::is_grid`].
     pub fn new(game: &Game, subject: Subject) -> Result<Self> {
-        let sequence = (!game.is_grid()).then(|| Sequence::new(game)).transpose()?;
+        let subject = if game.facts().has_open && subject == Subject::Value {
+            Subject::Outcome(Convention::Normal)
+        } else {
+            subject
+        };
+        let sequence =
+            (!game.is_grid() && !game.facts().has_open).then(|| Sequence::new(game)).transpose()?;
         let (game, solver) = (game.clone(), Solver::new());
         Ok(Self { game, subject, sequence, needs_sequence: false, by_antidiagonals: false, solver })
     }
@@ -222,7 +230,15 @@ impl Tabulation {
         Ok(match self.subject {
             Subject::Value => Entry::Value(self.solver.value(&position, budget)?),
             Subject::Outcome(convention) => {
-                Entry::Outcome(self.solver.outcome(&position, convention, budget)?)
+                match self.solver.outcome(&position, convention, budget) {
+                    Err(error)
+                        if error.kind() == grundy_core::ErrorKind::OutOfReach
+                            && self.game.facts().has_open =>
+                    {
+                        Entry::Open
+                    }
+                    outcome => Entry::Outcome(outcome?),
+                }
             }
             Subject::Genus => Entry::Genus(self.solver.genus(&position, budget)?),
         })
@@ -263,6 +279,7 @@ impl fmt::Display for Entry<'_> {
             Self::Numbers(values) => {
                 f.write_str(&values.iter().map(u64::to_string).collect::<Vec<_>>().join(" "))
             }
+            Self::Open => f.write_str("?"),
             Self::Value(value) => value.fmt(f),
             Self::Outcome(outcome) => outcome.fmt(f),
             Self::Genus(genus) => write!(f, "{genus} {}", if genus.tame { "tame" } else { "wild" }),
@@ -309,6 +326,11 @@ impl Solver {
                 match entry {
                     Entry::Value(value) => visit(value.outcome(), Some(value)),
                     Entry::Outcome(outcome) => visit(outcome, None),
+                    Entry::Open => {
+                        return Err(Error::out_of_reach(
+                            "the outcome of a heap in this range is open",
+                        ));
+                    }
                     Entry::Numbers(_) | Entry::Genus(_) => {}
                 }
                 Ok(())

@@ -3,6 +3,7 @@
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Convention, Error, Outcome, Result};
 use grundy_engine::heaps::pattern::MovePattern;
+use grundy_engine::misere::forms::{Form, FormsOf};
 use grundy_engine::misere::genus::{Genera, Genus};
 use grundy_engine::misere::quotient::PartialQuotient;
 use grundy_engine::search::Search;
@@ -20,6 +21,7 @@ pub(super) struct Knowledge {
     mixture: Mixture,
     search: Search<(usize, Part)>,
     genera: Genera<(usize, Part)>,
+    pub(super) forms: FormsOf<(usize, Part)>,
     pub(super) quotients: Vec<QuotientWork>,
 }
 
@@ -80,13 +82,24 @@ impl Knowledge {
         self.search.outcome(&self.mixture, &parts, convention, budget)
     }
 
-    pub(super) fn genus(&mut self, position: &Position, budget: &Budget) -> Result<Genus> {
+    /// The parts of `position`, if it has misère play, and so `what` is asked for.
+    fn misere_parts(&mut self, position: &Position, what: &str) -> Result<Vec<(usize, Part)>> {
         if let Some(game) = position.games().find(|game| game.facts().partisan || game.can_win()) {
             let reason = if game.can_win() { "has no misère play" } else { "is not impartial" };
-            return Err(Error::input(format!("`{game}` {reason}, so it has no genus")));
+            return Err(Error::input(format!("`{game}` {reason}, so it has no {what}")));
         }
-        let parts = self.mixture.parts(position);
-        self.genera.of(&self.mixture, &parts, budget)
+        Ok(self.mixture.parts(position))
+    }
+
+    pub(super) fn genus(&mut self, position: &Position, budget: &Budget) -> Result<Genus> {
+        let parts = self.misere_parts(position, "genus")?;
+        let genus = self.genera.of(&self.mixture, &parts, budget)?;
+        self.forms.judge(genus, &self.mixture, &parts, budget)
+    }
+
+    pub(super) fn form(&mut self, position: &Position, budget: &Budget) -> Result<Form> {
+        let parts = self.misere_parts(position, "misère form")?;
+        self.forms.of(&self.mixture, &parts, budget)
     }
 
     /// If `position` is a sum of heaps of one game that has a quotient: the place of that in

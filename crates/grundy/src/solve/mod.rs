@@ -12,6 +12,7 @@ mod strategy;
 pub use answer::{Answer, Options};
 pub use brief::BriefMove;
 use grundy_core::{Budget, Convention, Error, Outcome, Result, Value};
+use grundy_engine::misere::forms::{Form, Forms};
 use grundy_engine::misere::genus::Genus;
 use knowledge::Knowledge;
 use solution::{total, with_outcome};
@@ -140,8 +141,22 @@ impl Solver {
         self.knowledge.genus(position, budget)
     }
 
-    pub(crate) fn brief(&mut self, position: &Position, convention: Convention, budget: &Budget) -> Result<(Outcome, Vec<BriefMove>)> {
+    pub(crate) fn brief(
+        &mut self,
+        position: &Position,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<(Outcome, Vec<BriefMove>)> {
         brief::moves(&mut self.knowledge, position, convention, budget)
+    }
+
+    /// The misère form of `position`, among all those that are known.
+    pub(crate) fn form_among(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+    ) -> Result<(Form, &mut Forms)> {
+        Ok((self.knowledge.form(position, budget)?, &mut self.knowledge.forms.forms))
     }
 
     /// Drops all tables.

@@ -77,7 +77,12 @@ pub fn run(args: &Args) -> Result<()> {
             };
             let mut server = hyper::server::conn::http1::Builder::new();
             server.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
-            tokio::spawn(server.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router.clone())));
+            tokio::spawn(
+                server.serve_connection(
+                    TokioIo::new(stream),
+                    TowerToHyperService::new(router.clone()),
+                ),
+            );
         }
     })
 }

@@ -92,12 +92,13 @@ struct Job<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let convention = args.play.convention();
+    let budget = args.limits.bounded();
     let game = args.reading.notation(&budget)?.game(&args.game)?;
     if game.is_graph() {
         if args.plot.is_some() {
             return Err(Error::input("--plot draws games of heaps, not graphs"));
         }
-        return vertices::print(&game, args);
+        return vertices::print(&game, args, &budget);
     }
     let subject = if args.genus {
         Subject::Genus
@@ -116,7 +117,7 @@ pub fn run(args: &Args) -> Result<()> {
         format: args.format()?,
         convention,
         subject,
-        budget: args.limits.bounded(),
+        budget,
     };
     if job.from > job.to {
         return Err(Error::input(format!("--from {} is past --to {}", job.from, job.to)));

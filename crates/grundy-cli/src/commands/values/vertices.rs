@@ -1,22 +1,21 @@
 //! Prints every vertex of a graph, with the outcome and the value of one token on it.
 
-use grundy::{Convention, Error, Game, Outcome, Result, Vertex, Vertices};
+use grundy::{Budget, Convention, Error, Game, Outcome, Result, Vertex, Vertices};
 
 use super::{Args, Format};
 use crate::output::{self, Stream, printable};
 
-pub(super) fn print(game: &Game, args: &Args) -> Result<()> {
+pub(super) fn print(game: &Game, args: &Args, budget: &Budget) -> Result<()> {
     if args.to.is_some() || args.from.bits() > 0 || args.computing.checkpoint.is_some() {
         return Err(Error::input("a graph's values are listed for every vertex at once")
             .with_hint("leave out --from, --to and --checkpoint"));
     }
-    let (format, convention, budget) =
-        (args.format()?, args.play.convention(), args.limits.bounded());
+    let (format, convention) = (args.format()?, args.play.convention());
     let has_values = !args.outcomes && convention == Convention::Normal;
     let vertices = if has_values {
-        Vertices::values(game, &budget)?
+        Vertices::values(game, budget)?
     } else {
-        Vertices::outcomes(game, convention, &budget)?
+        Vertices::outcomes(game, convention, budget)?
     };
     let mut out = Stream::new();
     match format {

@@ -67,16 +67,23 @@ impl Histogram {
             Self::Rays { stride, rays, largest } => (*stride, rays, largest),
             Self::Counts { counts, laps, .. } => {
                 budget.spend(counts.len())?;
-                let with = counts.iter().enumerate().filter(|(value, _)| Nat::from(*value).bit(place));
-                let [once, each] = with.fold([0, 0], |[a, b], (_, &[once, each])| [a + once as u64, b + each as u64]);
+                let with =
+                    counts.iter().enumerate().filter(|(value, _)| Nat::from(*value).bit(place));
+                let [once, each] = with
+                    .fold([0, 0], |[a, b], (_, &[once, each])| [a + once as u64, b + each as u64]);
                 return Ok(laps * each + once);
             }
         };
         let (half, mut total, mut meter) = (&Nat::ONE << place, BigInt::ZERO, budget.meter());
         for Ray { start, weight } in rays.iter().filter(|ray| ray.start <= *largest) {
             meter.spend(256 + 8 * largest.heap_bytes())?;
-            let quotients = |from: Nat| floor_sum((largest - start) / stride + 1, &half * 2, stride.into(), from);
-            total += weight * BigInt::from(BigUint::from(&(quotients(start + &half) - quotients(start.clone()))));
+            let quotients = |from: Nat| {
+                floor_sum((largest - start) / stride + 1, &half * 2, stride.into(), from)
+            };
+            total += weight
+                * BigInt::from(BigUint::from(
+                    &(quotients(start + &half) - quotients(start.clone())),
+                ));
         }
         Ok(total.into_parts().1.into())
     }
@@ -87,7 +94,8 @@ impl Histogram {
             Self::Counts { counts, .. } => counts.len().ilog2().into(),
             Self::Rays { largest, .. } => largest.bits(),
         };
-        let odd = (0..places).map(|place| Ok(self.with_bit(place, budget)?.bit(0).then_some(place)));
+        let odd =
+            (0..places).map(|place| Ok(self.with_bit(place, budget)?.bit(0).then_some(place)));
         Ok(Nat::from_bits(odd.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?))
     }
 

@@ -117,9 +117,10 @@ impl Native {
         let (row, mut cores) = (grid.layout.row(), None);
         while grid.swept < end {
             let (start, left) = (grid.swept, end - grid.swept);
-            let is_heavy = match program.is_heap() {
-                true => self.pace >= 16 * HEAVY_HEAP && !self.has_line,
-                false => self.pace * row as u64 >= 16 * HEAVY_ROW && left >= 4 * row,
+            let is_heavy = if program.is_heap() {
+                self.pace >= 16 * HEAVY_HEAP && !self.has_line
+            } else {
+                self.pace * row as u64 >= 16 * HEAVY_ROW && left >= 4 * row
             };
             let is_shared = is_heavy
                 && start > 0

@@ -11,13 +11,15 @@ use smallvec::SmallVec;
 
 use crate::backend::grid::{Layout, UNKNOWN, WIN};
 
+/// A clause, the distance between cells, and the remainder of their indices.
+type Key = (u32, u32, u32);
+
 #[derive(Default)]
 pub(super) struct Windows {
     all: Vec<Window>,
-    /// By the clause, the distance between cells, and the remainder of their indices.
-    places: HashMap<(u32, u32, u32), usize>,
+    places: HashMap<Key, usize>,
     /// The last key that each clause asked for, and its place.
-    latest: Vec<Option<((u32, u32, u32), usize)>>,
+    latest: Vec<Option<(Key, usize)>>,
     /// The windows of the state that has this stamp.
     chosen: Vec<usize>,
     stamp: i64,

@@ -79,7 +79,11 @@ struct Tables {
 impl OnePile {
     fn game(self) -> Builder<Self> {
         let has_opening = self.has_opening;
-        let facts = Facts { width: Some(if has_opening { 1 } else { 2 }), has_limit: true, ..Facts::default() };
+        let facts = Facts {
+            width: Some(if has_opening { 1 } else { 2 }),
+            has_limit: true,
+            ..Facts::default()
+        };
         Builder::new(self, facts)
             .theorem()
             .values()

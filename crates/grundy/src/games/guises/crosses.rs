@@ -14,7 +14,10 @@ use grundy_engine::ruleset::{Moves, Ruleset};
 
 use super::rows::explain_heaps;
 use super::{heap, session};
-use crate::game::{Builder, Context, Definition, Description, Explanation, Facts, Game, Guise, Method, Part, PartOptions, Step, Valued, Values};
+use crate::game::{
+    Builder, Context, Definition, Description, Explanation, Facts, Game, Guise, Method, Part,
+    PartOptions, Step, Valued, Values,
+};
 
 pub(super) fn is_board(word: &str) -> bool {
     word.bytes().all(|cell| b"Xx.".contains(&cell))
@@ -22,7 +25,10 @@ pub(super) fn is_board(word: &str) -> bool {
 
 pub(super) fn game(plain: &Game) -> Game {
     let facts = Facts { digits_draw: true, ..Facts::default() };
-    plain.in_guise("on boards", Builder::new(Crosses(plain.clone()), facts).values().guise().won(Board([true; 3].into())))
+    plain.in_guise(
+        "on boards",
+        Builder::new(Crosses(plain.clone()), facts).values().guise().won(Board([true; 3].into())),
+    )
 }
 
 struct Crosses(Game);
@@ -51,11 +57,14 @@ impl Board {
 
     /// The empty cells that make three in a row.
     fn wins(&self) -> impl Iterator<Item = usize> {
-        self.empty_cells().filter(|&cell| self.around(cell).windows(3).any(|three| three.iter().filter(|&&it| it).count() == 2))
+        self.empty_cells().filter(|&cell| {
+            self.around(cell).windows(3).any(|three| three.iter().filter(|&&it| it).count() == 2)
+        })
     }
 
     fn safe_stretches(&self) -> Vec<Range<usize>> {
-        let safe: Vec<usize> = self.empty_cells().filter(|&cell| !self.around(cell).contains(&true)).collect();
+        let safe: Vec<usize> =
+            self.empty_cells().filter(|&cell| !self.around(cell).contains(&true)).collect();
         safe.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len()).collect()
     }
 }
@@ -81,7 +90,11 @@ impl Crosses {
     }
 
     fn values(&self, board: &Board, cx: &mut Context<'_>) -> Result<Vec<Valued>> {
-        board.safe_stretches().iter().map(|stretch| self.heap_value(stretch.len() + 2, cx)).collect()
+        board
+            .safe_stretches()
+            .iter()
+            .map(|stretch| self.heap_value(stretch.len() + 2, cx))
+            .collect()
     }
 }
 
@@ -89,7 +102,9 @@ impl Ruleset for Crosses {
     type Position = Board;
 
     fn moves(&self, board: &Board, moves: &mut Moves<Board>) -> Result<()> {
-        board.key().map_or(Ok(()), |_| board.empty_cells().try_for_each(|cell| moves.push(board.with(cell))))
+        board.key().map_or(Ok(()), |_| {
+            board.empty_cells().try_for_each(|cell| moves.push(board.with(cell)))
+        })
     }
 
     fn heap_bytes(&self, board: &Board) -> usize {
@@ -101,7 +116,9 @@ impl Definition<Board> for Crosses {
     fn read(&self, words: &[Text<'_>], _: Text<'_>) -> Result<Vec<Board>> {
         let read = |word: &Text<'_>| {
             if !is_board(word) || word.len() < 3 {
-                return Err(word.error("a board has three cells or more, each `X` or `.`").with_hint("join a board and a heap with `+`, and name the game again"));
+                return Err(word
+                    .error("a board has three cells or more, each `X` or `.`")
+                    .with_hint("join a board and a heap with `+`, and name the game again"));
             }
             Ok(Board(word.bytes().map(|cell| cell != b'.').collect()))
         };
@@ -109,14 +126,22 @@ impl Definition<Board> for Crosses {
     }
 
     fn write(&self, boards: &[Board]) -> Vec<String> {
-        boards.iter().map(|board| board.0.iter().map(|&is_marked| if is_marked { 'X' } else { '.' }).collect()).collect()
+        boards
+            .iter()
+            .map(|board| {
+                board.0.iter().map(|&is_marked| if is_marked { 'X' } else { '.' }).collect()
+            })
+            .collect()
     }
 
     fn describe(&self, boards: &[Board], Step { index, to }: &Step<Board>) -> Description {
         let cell = 1 + boards[*index].empty_cells().find(|&cell| to[0].0[cell]).unwrap_or_default();
         match boards.len() {
             1 => Description { text: format!("mark cell {cell}"), short: Some(cell.to_string()) },
-            _ => Description { text: format!("mark cell {cell} of board {}", index + 1), short: Some(format!("{}:{cell}", index + 1)) },
+            _ => Description {
+                text: format!("mark cell {cell} of board {}", index + 1),
+                short: Some(format!("{}:{cell}", index + 1)),
+            },
         }
     }
 }
@@ -130,7 +155,13 @@ impl Values<Board> for Crosses {
         Ok(Some(self.values(board, cx)?.into_iter().fold((Value::ZERO, Method::Table), add)))
     }
 
-    fn moves_to(&self, board: &Board, target: &Value, limit: usize, cx: &mut Context<'_>) -> Result<Option<PartOptions<Board>>> {
+    fn moves_to(
+        &self,
+        board: &Board,
+        target: &Value,
+        limit: usize,
+        cx: &mut Context<'_>,
+    ) -> Result<Option<PartOptions<Board>>> {
         let (mut found, mut meter) = (Found::new(limit), cx.budget.meter());
         board.wins().for_each(|cell| found.add(|| vec![board.with(cell)]));
         if board.wins().next().is_some() {
@@ -141,7 +172,10 @@ impl Values<Board> for Crosses {
         for (stretch, (value, _)) in board.safe_stretches().into_iter().zip(values) {
             for cell in stretch.clone() {
                 meter.spend(64)?;
-                let left = self.heap_value(cell - stretch.start, cx)?.0.plus(&self.heap_value(stretch.end - 1 - cell, cx)?.0);
+                let left = self
+                    .heap_value(cell - stretch.start, cx)?
+                    .0
+                    .plus(&self.heap_value(stretch.end - 1 - cell, cx)?.0);
                 if left == value.plus(&change) {
                     found.add(|| vec![board.with(cell)]);
                 }
@@ -150,12 +184,18 @@ impl Values<Board> for Crosses {
         Ok(Some(found))
     }
 
-    fn explain_value(&self, board: &Board, cx: &mut Context<'_>, out: &mut Explanation) -> Result<()> {
+    fn explain_value(
+        &self,
+        board: &Board,
+        cx: &mut Context<'_>,
+        out: &mut Explanation,
+    ) -> Result<()> {
         if let Some(cell) = board.wins().next() {
             out.say(format!("A cross in cell {} makes three in a row.", cell + 1));
             return Ok(());
         }
-        let sizes = board.safe_stretches().iter().map(|stretch| (stretch.len() + 2).into()).collect();
+        let sizes =
+            board.safe_stretches().iter().map(|stretch| (stretch.len() + 2).into()).collect();
         let reason = "A cross within two cells of another lets the opponent make three. A stretch of n safe cells plays as a heap of n + 2.";
         explain_heaps(reason, sizes, self.values(board, cx)?, out);
         Ok(())
@@ -164,7 +204,9 @@ impl Values<Board> for Crosses {
 
 impl Guise<Board> for Crosses {
     fn unmask(&self, _: &Board) -> Result<Vec<Part>> {
-        Err(Error::input("a board of crosses is for normal play only, since three in a row win at once"))
+        Err(Error::input(
+            "a board of crosses is for normal play only, since three in a row win at once",
+        ))
     }
 
     fn lift(&self, _: &Board, _: usize, _: &[Part]) -> Result<Vec<Vec<Board>>> {

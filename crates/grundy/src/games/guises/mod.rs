@@ -20,7 +20,8 @@ pub(crate) fn read(game: &Game, words: &[Text<'_>], end: Text<'_>) -> Result<Ter
     let term = |game: Game| Ok(Term { parts: game.can.definition.read(words, end)?, game });
     match term(game.clone()) {
         Err::<_, Error>(error) if error.kind() == ErrorKind::Input && game.facts().heaps_add => {
-            if game.facts().has_crosses && words.first().is_some_and(|word| crosses::is_board(word)) {
+            if game.facts().has_crosses && words.first().is_some_and(|word| crosses::is_board(word))
+            {
                 term(crosses::game(game))
             } else if words.iter().any(|word| bundles::is_bundle(word)) {
                 term(bundles::game(game))
@@ -48,7 +49,8 @@ fn heap(plain: &Game, size: Nat) -> Result<Part> {
 fn refuse_cycles(plain: &Game, part: &Part, cx: &mut Context<'_>) -> Result<()> {
     let budget = cx.budget;
     if session(plain, cx).circles(part, grundy_core::Convention::Normal, budget)? {
-        return Err(Error::out_of_reach("play from these heaps can go on for ever").with_hint("give each heap as a number of its own"));
+        return Err(Error::out_of_reach("play from these heaps can go on for ever")
+            .with_hint("give each heap as a number of its own"));
     }
     Ok(())
 }

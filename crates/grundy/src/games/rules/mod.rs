@@ -3,6 +3,7 @@
 //! The crate `grundy-rules` reads and runs them. Rules that it recognises become a built-in game.
 
 mod far;
+mod kinds;
 mod outcome;
 mod reach;
 mod slices;
@@ -289,7 +290,10 @@ impl Cycles<RulePart> for Custom {
     ) -> Result<bool> {
         self.refuse_misere_wins(convention)?;
         let ends = self.0.descent().ends || cx.reach(&self.0).has_proof();
-        if ends || slices::find(&self.0, part, Convention::Normal, cx).is_some() {
+        if ends
+            || slices::find(&self.0, part, Convention::Normal, cx).is_some()
+            || kinds::find(&self.0, part, cx)?.is_some()
+        {
             return Ok(false);
         }
         let is_plain = convention == Convention::Normal || self.0.splits();

@@ -3,12 +3,13 @@
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Convention, Result, Value};
 use grundy_engine::found::Found;
+use grundy_engine::heaps::law::LawKind;
 use grundy_rules::{Means, Parts, State};
 
 use super::outcome::method;
 use super::reach::Want;
 use super::words::RulePart;
-use super::{Custom, far, slices};
+use super::{Custom, far, kinds, slices};
 use crate::game::{Context, Explanation, Method, PartOptions, Valued, Values};
 
 /// The value of `copies` copies of a part, for a number of them other than 0.
@@ -18,7 +19,7 @@ fn times(value: Value, copies: i64) -> Value {
 
 impl Custom {
     /// Goes through the moves within one copy of `part`, for those whose parts have the value `target` and any that wins.
-    fn each_to(
+    pub(super) fn each_to(
         &self,
         part: &RulePart,
         target: &Value,
@@ -51,6 +52,14 @@ impl Values<RulePart> for Custom {
         {
             let (value, method) = slice.session.value(&own, budget)?;
             return Ok(Some((times(value, *copies), method)));
+        }
+        if let (RulePart::Live(state, copies), Some(law)) = (part, kinds::find(&self.0, part, cx)?)
+            && let Some(value) = kinds::value(law, state)
+        {
+            return Ok(Some((
+                times(Nat::new(value).into(), *copies),
+                Method::Law(LawKind::Period),
+            )));
         }
         if let Some(law) = self.law(part, Want::Value, cx)?
             && let Some((state, copies)) = part.numbers()
@@ -94,6 +103,11 @@ impl Values<RulePart> for Custom {
             let value =
                 |state: &[i64]| Ok(slice.session.value(&slice.part(state), budget)?.0.to_u64());
             return self.each_to(part, &target, limit, budget, value).map(Some);
+        }
+        if let Some(law) = kinds::find(&self.0, part, cx)? {
+            return Ok(Some(
+                self.moves_by_period(law, state, &target, limit, budget)?.map(with_others),
+            ));
         }
         if let Some(law) = self.law(part, Want::Value, cx)? {
             return far::moves_to(
@@ -141,6 +155,10 @@ impl Values<RulePart> for Custom {
                 .values
                 .as_ref()
                 .map_or(Ok(()), |values| values.explain_value(&own, &mut cx, out));
+        }
+        if let Some(law) = kinds::find(&self.0, part, cx)? {
+            kinds::explain(law, out);
+            return Ok(());
         }
         if self.value(part, cx)?.is_some_and(|valued| valued.1 == method(Means::Runs)) {
             out.say("The values stay the same for long runs of heaps, since all the heaps of a run have their options in the same earlier runs.");

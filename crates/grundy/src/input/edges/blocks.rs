@@ -44,7 +44,9 @@ pub(super) fn refuse(file: Text<'_>, directed: bool) -> Result<()> {
         && rows.has_graph(n, m)
         && rows.next().is_none_or(|row| row.1.is_none())
     {
-        let message = format!("this is ambiguous: the first two lines could be vertices, or the counts, {n} vertices and {m} edges");
+        let message = format!(
+            "this is ambiguous: the first two lines could be vertices, or the counts, {n} vertices and {m} edges"
+        );
         return Err(file.locate(top).trim().error(message).with_hint(format!(
             "for counts, write `{n} {m}` on one line and say `--first-line counts`; for vertices, say `--first-line edge`"
         )));
@@ -65,7 +67,10 @@ pub(super) fn refuse(file: Text<'_>, directed: bool) -> Result<()> {
             edges += count;
         }
         if let ([_, second], true) = (&heads[..], rows.is_spent && edges > 2) {
-            let error = file.locate(second).trim().error("this is ambiguous: a second graph seems to start here, with its counts");
+            let error = file
+                .locate(second)
+                .trim()
+                .error("this is ambiguous: a second graph seems to start here, with its counts");
             return Err(error.with_hint(ADVICE));
         }
     }

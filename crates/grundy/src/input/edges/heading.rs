@@ -263,7 +263,8 @@ impl<'a> Counts<'a> {
             (false, false) => return Ok(false),
         }
         if last.is_some() && n > names.len() as u64 {
-            list.number(first..first.saturating_add(n)).map_err(|error| error.with_span(self.line.span()))?;
+            list.number(first..first.saturating_add(n))
+                .map_err(|error| error.with_span(self.line.span()))?;
         }
         Ok(true)
     }

@@ -23,7 +23,13 @@ pub(crate) struct EdgeList {
 
 impl EdgeList {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { names: Names::default(), edges: Vec::new(), lease: Lease::default(), budget: budget.clone(), steps: 0 }
+        Self {
+            names: Names::default(),
+            edges: Vec::new(),
+            lease: Lease::default(),
+            budget: budget.clone(),
+            steps: 0,
+        }
     }
 
     /// The vertex called `name`, which is added if it is new.
@@ -41,7 +47,9 @@ impl EdgeList {
     /// Adds the vertices whose names are these numbers.
     pub(crate) fn number(&mut self, mut numbers: std::ops::Range<u64>) -> Result<()> {
         if numbers.end - numbers.start > self.names.len() as u64 + MAX_ISOLATED {
-            return Err(Error::input(format!("a graph may declare at most {MAX_ISOLATED} vertices that have no edge")));
+            return Err(Error::input(format!(
+                "a graph may declare at most {MAX_ISOLATED} vertices that have no edge"
+            )));
         }
         numbers.try_for_each(|number| self.vertex(&number.to_string()).map(drop))
     }
@@ -58,7 +66,8 @@ impl EdgeList {
         if self.edges.len() > MAX_EDGES {
             return Err(Error::input(format!("a graph may have at most {MAX_EDGES} edges")));
         }
-        let bytes = EDGE_BYTES * self.edges.len() + VERTEX_BYTES * self.names.len() + self.names.bytes();
+        let bytes =
+            EDGE_BYTES * self.edges.len() + VERTEX_BYTES * self.names.len() + self.names.bytes();
         self.lease.resize(&self.budget, bytes).and_then(|()| self.budget.check())
     }
 
@@ -73,8 +82,10 @@ impl EdgeList {
         self.edges.sort_unstable_by_key(key);
         let (mut start, mut kept) = (0, 0);
         while let Some(&edge) = self.edges.get(start) {
-            let run = self.edges[start..].iter().take_while(|other| key(other) == key(&edge)).count();
-            let alike = self.edges[start..start + run].iter().filter(|&&other| other == edge).count();
+            let run =
+                self.edges[start..].iter().take_while(|other| key(other) == key(&edge)).count();
+            let alike =
+                self.edges[start..start + run].iter().filter(|&&other| other == edge).count();
             let copies = alike.max(run - alike);
             self.edges[kept..kept + copies].fill(edge);
             (start, kept) = (start + run, kept + copies);

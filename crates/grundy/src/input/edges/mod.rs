@@ -22,10 +22,17 @@ use super::names;
 use super::table::{Fields, unquote};
 
 impl EdgeList {
-    pub(crate) fn read<'a>(file: Text<'a>, is_csv: bool, first_line: FirstLine, directed: bool, budget: &Budget) -> Result<Self> {
+    pub(crate) fn read<'a>(
+        file: Text<'a>,
+        is_csv: bool,
+        first_line: FirstLine,
+        directed: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut rows = Rows::new(file, is_csv, directed);
         let usual = rows.usual;
-        let sample: Vec<Line<'_>> = std::iter::from_fn(|| rows.next().transpose()).take(SAMPLE).collect::<Result<_>>()?;
+        let sample: Vec<Line<'_>> =
+            std::iter::from_fn(|| rows.next().transpose()).take(SAMPLE).collect::<Result<_>>()?;
         let (heading, skipped) = Heading::find(file, &sample, first_line)?.unzip();
         let mut reader = Reader {
             file,
@@ -48,8 +55,14 @@ impl EdgeList {
             if let Some(counts) = counts.take_if(|counts| counts.are_met(edges.len())) {
                 counts.refuse_more(file, line, names, above.len() > 1)?;
             }
-            if reader.columns.is_some() && !reader.list.edges.is_empty() && above.last().is_some_and(|header| header.text == line.text) {
-                let error = reader.error(line.text, "this row repeats the header, so another table seems to start here");
+            if reader.columns.is_some()
+                && !reader.list.edges.is_empty()
+                && above.last().is_some_and(|header| header.text == line.text)
+            {
+                let error = reader.error(
+                    line.text,
+                    "this row repeats the header, so another table seems to start here",
+                );
                 return Err(error.with_hint("keep one graph in the file"));
             }
             reader.line(line)
@@ -147,8 +160,12 @@ impl<'a> Reader<'a> {
             Style::Spaces => self.doubts.pair = Some(line.text),
             _ => fields.iter().take(2).for_each(|field| self.note_loose(field, false)),
         }
-        if self.has_weights && *self.width.get_or_insert(fields.len()) != fields.len() && fields.len() > 1 {
-            let error = self.error(line.text, "the rows differ in length, so they are not edges with weights");
+        if self.has_weights
+            && *self.width.get_or_insert(fields.len()) != fields.len()
+            && fields.len() > 1
+        {
+            let error = self
+                .error(line.text, "the rows differ in length, so they are not edges with weights");
             return Err(error.with_hint("if each row counts a vertex's moves and then lists them, say `--graph-format counted-adjlist`"));
         }
         match fields[..] {

@@ -4,7 +4,9 @@ use super::*;
 
 /// The edges as `from>to`, sorted, and then the vertices that have none.
 fn read_as(text: &str, first_line: FirstLine, directed: bool) -> Result<String> {
-    let [plain, csv] = [false, true].map(|is_csv| EdgeList::read(Text::new(text), is_csv, first_line, directed, &Budget::unlimited()));
+    let [plain, csv] = [false, true].map(|is_csv| {
+        EdgeList::read(Text::new(text), is_csv, first_line, directed, &Budget::unlimited())
+    });
     let EdgeList { names, edges, .. } = plain?;
     assert_eq!(csv.unwrap().edges, edges, "{text:?}");
     let mut items: Vec<String> = edges

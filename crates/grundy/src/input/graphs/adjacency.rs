@@ -7,8 +7,14 @@ use crate::input::edges::EdgeList;
 
 /// The lines that hold something, without their remarks.
 fn lines(text: Text<'_>) -> impl Iterator<Item = Text<'_>> {
-    let remark = |line: &str| line.match_indices('#').map(|it| it.0).find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace));
-    text.pieces(|c| c == '\n').map(move |line| line.slice(..remark(&line).unwrap_or(line.len())).trim()).filter(|line| !line.is_empty())
+    let remark = |line: &str| {
+        line.match_indices('#')
+            .map(|it| it.0)
+            .find(|&at| at == 0 || line[..at].ends_with(char::is_whitespace))
+    };
+    text.pieces(|c| c == '\n')
+        .map(move |line| line.slice(..remark(&line).unwrap_or(line.len())).trim())
+        .filter(|line| !line.is_empty())
 }
 
 fn separates(c: char) -> bool {
@@ -16,14 +22,21 @@ fn separates(c: char) -> bool {
 }
 
 pub(super) fn count(word: Text<'_>) -> Result<u64> {
-    parse::plain(word.as_bytes()).ok_or_else(|| word.error(format!("{} should be a whole number", word.quoted())))
+    parse::plain(word.as_bytes())
+        .ok_or_else(|| word.error(format!("{} should be a whole number", word.quoted())))
 }
 
 pub(super) fn read(text: Text<'_>, list: &mut EdgeList) -> Result<()> {
     for line in lines(text) {
-        if let Some(at) = line.find(['(', '[', '{', '"']).filter(|&at| at == 0 || line[..at].ends_with(separates)) {
-            let error = line.char_at(at).error("in an adjacency list a name is one word, with no brackets or quotes");
-            return Err(error.with_hint("write `a: b, c` on each line, and say `--graph-format edges`"));
+        if let Some(at) =
+            line.find(['(', '[', '{', '"']).filter(|&at| at == 0 || line[..at].ends_with(separates))
+        {
+            let error = line
+                .char_at(at)
+                .error("in an adjacency list a name is one word, with no brackets or quotes");
+            return Err(
+                error.with_hint("write `a: b, c` on each line, and say `--graph-format edges`")
+            );
         }
         let mut names = line.pieces(separates).filter(|name| !matches!(name.as_str(), ":" | "->"));
         let Some(first) = names.next() else { continue };
@@ -40,35 +53,53 @@ pub(super) fn read_counted(text: Text<'_>, first: Option<u32>, list: &mut EdgeLi
     let (vertices, edges) = match top.pieces(separates).take(3).collect::<Vec<_>>()[..] {
         [n] => (count(n)?, None),
         [n, m] => (count(n)?, Some(count(m)?)),
-        _ => return Err(top.error("the first line should hold the number of vertices, and perhaps of edges")),
+        _ => {
+            return Err(top
+                .error("the first line should hold the number of vertices, and perhaps of edges"));
+        }
     };
     let mut words = lines.flat_map(|line| line.pieces(separates));
     // Whether the vertices start at 0 or at 1 shows only at the end.
     let (mut has_zero, mut has_last) = (first == Some(0), first == Some(1));
     for vertex in 0..vertices {
-        let mut next = || words.next().ok_or_else(|| top.error(format!("this line promises {vertices} vertices, but the file ends after {vertex}")));
+        let mut next = || {
+            words.next().ok_or_else(|| {
+                top.error(format!(
+                    "this line promises {vertices} vertices, but the file ends after {vertex}"
+                ))
+            })
+        };
         list.step()?;
         for _ in 0..count(next()?)? {
             let word = next()?;
             let to = count(word)?;
             (has_zero, has_last) = (has_zero || to == 0, has_last || to == vertices);
             if to > vertices || has_zero && has_last {
-                return Err(word.error(format!("{vertices} vertices are numbered from 0 to {}, or from 1 to {vertices}", vertices - 1)));
+                return Err(word.error(format!(
+                    "{vertices} vertices are numbered from 0 to {}, or from 1 to {vertices}",
+                    vertices - 1
+                )));
             }
             list.edge(vertex as u32, to as u32)?;
         }
     }
     if let Some(extra) = words.next() {
         let error = extra.error("this comes after all the vertices that were promised");
-        return Err(error.with_hint("keep one graph in the file, and give its tokens as the position"));
+        return Err(
+            error.with_hint("keep one graph in the file, and give its tokens as the position")
+        );
     }
     let listed = list.edges.len() as u64;
     if edges.is_some_and(|edges| edges != listed && edges.checked_mul(2) != Some(listed)) {
-        return Err(top.error(format!("this line promises another number of edges than the {listed} that follow")));
+        return Err(top.error(format!(
+            "this line promises another number of edges than the {listed} that follow"
+        )));
     }
     if !has_zero && !has_last && listed > 0 {
         let error = top.error("this is ambiguous: the vertices could be numbered from 0 or from 1");
-        return Err(error.with_hint("say `--graph-format counted-adjlist-0` or `counted-adjlist-1`"));
+        return Err(
+            error.with_hint("say `--graph-format counted-adjlist-0` or `counted-adjlist-1`")
+        );
     }
     let first = u32::from(!has_zero);
     list.edges.iter_mut().for_each(|edge| edge[1] -= first);

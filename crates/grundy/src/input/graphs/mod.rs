@@ -55,7 +55,8 @@ const FORMATS: [(GraphFormat, &str, &[&str]); 9] = [
 ];
 
 /// The extensions of formats that are not read.
-const FOREIGN: [&str; 12] = ["d6", "gexf", "gml", "graphml", "json", "mtx", "net", "ods", "s6", "tgf", "xlsx", "xml"];
+const FOREIGN: [&str; 12] =
+    ["d6", "gexf", "gml", "graphml", "json", "mtx", "net", "ods", "s6", "tgf", "xlsx", "xml"];
 
 impl FromStr for GraphFormat {
     type Err = Error;
@@ -63,7 +64,9 @@ impl FromStr for GraphFormat {
     fn from_str(word: &str) -> Result<Self> {
         let known = FORMATS.iter().find(|known| known.1.eq_ignore_ascii_case(word));
         let names = || FORMATS.map(|known| known.1).join(", ");
-        known.map(|known| known.0).ok_or_else(|| Error::input(format!("the formats of graphs are: {}", names())))
+        known
+            .map(|known| known.0)
+            .ok_or_else(|| Error::input(format!("the formats of graphs are: {}", names())))
     }
 }
 
@@ -77,17 +80,28 @@ pub(crate) struct GraphOptions {
 impl GraphOptions {
     /// If the game is `directed`, an edge that has no direction may be crossed both ways.
     pub(crate) fn read(self, file: &TextFile, directed: bool, budget: &Budget) -> Result<EdgeList> {
-        let (text, extension) = (file.text(), file.name.rsplit_once('.').map_or(String::new(), |it| it.1.to_lowercase()));
-        let by_name = FORMATS.iter().find(|known| known.2.contains(&extension.as_str())).map(|known| known.0);
+        let (text, extension) = (
+            file.text(),
+            file.name.rsplit_once('.').map_or(String::new(), |it| it.1.to_lowercase()),
+        );
+        let by_name =
+            FORMATS.iter().find(|known| known.2.contains(&extension.as_str())).map(|known| known.0);
         if self.format.is_none() && FOREIGN.contains(&extension.as_str()) {
-            let error = Error::input(format!("{}: graphs are not read from .{extension} files", file.name));
+            let error =
+                Error::input(format!("{}: graphs are not read from .{extension} files", file.name));
             return Err(error.with_hint("export it as DOT, CSV or an edge list; if it is one already, say which with `--graph-format`"));
         }
         let mut list = EdgeList::new(budget);
         let has_directions = match self.format.or(by_name).unwrap_or(GraphFormat::Edges) {
             format @ (GraphFormat::Edges | GraphFormat::Csv) => {
                 refuse_other_formats(text)?;
-                list = EdgeList::read(text, format == GraphFormat::Csv, self.first_line, directed, budget)?;
+                list = EdgeList::read(
+                    text,
+                    format == GraphFormat::Csv,
+                    self.first_line,
+                    directed,
+                    budget,
+                )?;
                 true
             }
             GraphFormat::Dot => dot::read(text, &mut list)?,
@@ -96,8 +110,12 @@ impl GraphOptions {
             lists => {
                 match lists {
                     GraphFormat::Adjlist => adjacency::read(text, &mut list),
-                    GraphFormat::CountedFromZero => adjacency::read_counted(text, Some(0), &mut list),
-                    GraphFormat::CountedFromOne => adjacency::read_counted(text, Some(1), &mut list),
+                    GraphFormat::CountedFromZero => {
+                        adjacency::read_counted(text, Some(0), &mut list)
+                    }
+                    GraphFormat::CountedFromOne => {
+                        adjacency::read_counted(text, Some(1), &mut list)
+                    }
                     _ => adjacency::read_counted(text, None, &mut list),
                 }?;
                 if !directed {
@@ -119,19 +137,37 @@ impl GraphOptions {
 /// Some other formats would pass for edge lists with odd names.
 fn refuse_other_formats(text: Text<'_>) -> Result<()> {
     let is_remark = |line: &str| ["#", "%", "//", "```"].iter().any(|mark| line.starts_with(mark));
-    let mut lines = text.pieces(|c| c == '\n').map(Text::trim).filter(|line| !line.is_empty() && !is_remark(line));
+    let mut lines = text
+        .pieces(|c| c == '\n')
+        .map(Text::trim)
+        .filter(|line| !line.is_empty() && !is_remark(line));
     let Some(first) = lines.next() else { return Ok(()) };
     let is_problem = |line: &Text<'_>| matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["p", _, n, _] if n.parse::<u64>().is_ok());
     let (name, option) = if dot::opens(text) {
         ("DOT", "dot")
-    } else if [first].into_iter().chain(lines).find(|line| line.as_str() != "c" && !line.starts_with("c ")).as_ref().is_some_and(is_problem) {
+    } else if [first]
+        .into_iter()
+        .chain(lines)
+        .find(|line| line.as_str() != "c" && !line.starts_with("c "))
+        .as_ref()
+        .is_some_and(is_problem)
+    {
         ("DIMACS", "dimacs")
-    } else if graph6::order(&first).is_some_and(|order| order > 3) && !text.contains([' ', ',', '\t']) {
+    } else if graph6::order(&first).is_some_and(|order| order > 3)
+        && !text.contains([' ', ',', '\t'])
+    {
         ("graph6", "graph6")
-    } else if ["<?xml", "<graphml", "<gexf", "graph [", "*Vertices", "*vertices"].iter().any(|mark| first.starts_with(mark)) {
-        return Err(first.error("this is not an edge list").with_hint("export the graph as DOT, CSV or an edge list"));
+    } else if ["<?xml", "<graphml", "<gexf", "graph [", "*Vertices", "*vertices"]
+        .iter()
+        .any(|mark| first.starts_with(mark))
+    {
+        return Err(first
+            .error("this is not an edge list")
+            .with_hint("export the graph as DOT, CSV or an edge list"));
     } else {
         return Ok(());
     };
-    Err(first.error(format!("this looks like {name}, and not like an edge list")).with_hint(format!("say `--graph-format {option}`")))
+    Err(first
+        .error(format!("this looks like {name}, and not like an edge list"))
+        .with_hint(format!("say `--graph-format {option}`")))
 }

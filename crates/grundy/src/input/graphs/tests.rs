@@ -7,8 +7,12 @@ fn read(name: &str, text: &str, format: &str, directed: bool) -> Result<String> 
     let file = TextFile { name: name.to_owned(), text: text.to_owned() };
     let options = GraphOptions { format: format.parse().ok(), ..GraphOptions::default() };
     let EdgeList { names, mut edges, .. } = options.read(&file, directed, &Budget::unlimited())?;
-    edges.iter_mut().filter(|_| !directed).for_each(|edge| edge.sort_by_key(|&end| names.name(end)));
-    let mut items: Vec<String> = edges.iter().map(|edge| edge.map(|end| names.name(end)).join(">")).collect();
+    edges
+        .iter_mut()
+        .filter(|_| !directed)
+        .for_each(|edge| edge.sort_by_key(|&end| names.name(end)));
+    let mut items: Vec<String> =
+        edges.iter().map(|edge| edge.map(|end| names.name(end)).join(">")).collect();
     items.sort();
     let lone = names.in_order().into_iter().filter(|vertex| !edges.as_flattened().contains(vertex));
     items.extend(lone.map(|vertex| names.name(vertex).to_owned()));
@@ -18,7 +22,10 @@ fn read(name: &str, text: &str, format: &str, directed: bool) -> Result<String> 
 #[test]
 fn all_the_grammar_of_dot_counts() {
     for (body, wanted) in [
-        ("a -> b -> c [color=red, label=\"x -> y\"; z=<<b>-></b>>][w=1]; d [shape=box]", "a>b|b>c|d"),
+        (
+            "a -> b -> c [color=red, label=\"x -> y\"; z=<<b>-></b>>][w=1]; d [shape=box]",
+            "a>b|b>c|d",
+        ),
         ("rankdir = LR; NODE [a=b] edge [] graph [c=\"]\"] a->b", "a>b"),
         ("a -> b /* b -> c */ // c -> d\n# 7 \"x\"\n", "a>b"),
         ("a:n -> b:f0:sw; \"a\" -> <c>", "a>b|a>c"),
@@ -30,7 +37,11 @@ fn all_the_grammar_of_dot_counts() {
         ("-1.5 -> .5->é", "-1.5>.5|.5>é"),
         ("\"b\\\\\" -> c", "b\\\\>c"),
     ] {
-        assert_eq!(read("g.dot", &format!("/* top */ DiGraph \"G\" {{ {body} }}"), "", true).unwrap(), wanted, "{body}");
+        assert_eq!(
+            read("g.dot", &format!("/* top */ DiGraph \"G\" {{ {body} }}"), "", true).unwrap(),
+            wanted,
+            "{body}"
+        );
     }
     assert_eq!(read("g.gv", "graph { a -- b }", "", true).unwrap(), "a>b|b>a");
     assert_eq!(read("g.gv", "graph { a -- b; b -- a }", "", false).unwrap(), "a>b|a>b");
@@ -49,7 +60,13 @@ fn every_format_gives_its_graph() {
         ("g.col", "c note\np edge 3 2\ne 1 2\ne 2 1", "", false, "1>2|3"),
         ("g.gr", "p sp 2 1\na 2 1 70", "", true, "2>1"),
         ("g.g6", ">>graph6<<Cx\n", "", false, "0>1|0>2|1>2|2>3"),
-        ("g.CSV", "from,to,note\na,\"b, c\",\"two\nlines, here\"\n\"#1\",a,", "", true, "#1>a|a>b, c"),
+        (
+            "g.CSV",
+            "from,to,note\na,\"b, c\",\"two\nlines, here\"\n\"#1\",a,",
+            "",
+            true,
+            "#1>a|a>b, c",
+        ),
         ("g.csv", "caf\u{e9},b\nb,cafe\u{301}", "", true, "b>caf\u{e9}|caf\u{e9}>b"),
     ] {
         assert_eq!(read(name, text, format, directed).unwrap(), wanted, "{text}");

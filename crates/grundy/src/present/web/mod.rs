@@ -25,7 +25,7 @@ const MAX_VALUES: u64 = 100_000;
 /// The names that [`respond`] answers to. `plot` needs the feature `plots`.
 pub const ROUTES: &[&str] = &[
     "games", "solve", "values", "period", "plot", "board", "move", "reply", "drill", "mark",
-    "formula", "losing", "moves",
+    "formula", "losing", "moves", "form", "compare",
 ];
 
 /// Answers one request of the web API: `route` is the name after `/api/`, and `request` and the
@@ -54,6 +54,8 @@ pub fn respond(route: &str, request: &str, budget: &Budget) -> Result<String> {
         "formula" => laws::formula,
         "losing" => laws::losing,
         "moves" => moves,
+        "form" => form,
+        "compare" => compare,
         _ => return Err(Error::input(format!("there is no route called `{}`", abridge(route)))),
     };
     handler(&Request::read(request, budget)?, budget)
@@ -85,6 +87,27 @@ fn moves(request: &Request, budget: &Budget) -> Result<String> {
     Ok(to_json(&Solver::new().moves(&request.position()?, request.convention(), limit, budget)?))
 }
 
+fn form(request: &Request, budget: &Budget) -> Result<String> {
+    Ok(to_json(&Solver::new().form(&request.position()?, budget)?))
+}
+
+fn compare(request: &Request, budget: &Budget) -> Result<String> {
+    let other = request.other()?;
+    if request.convention() == Convention::Misere {
+        return Ok(to_json(&Solver::new().compare_misere(
+            &request.position()?,
+            &other.position()?,
+            budget,
+        )?));
+    }
+    Ok(to_json(&crate::query::compare::compare(
+        &request.game()?,
+        &other.game()?,
+        request.range()?.1,
+        budget,
+    )?))
+}
+
 fn values(request: &Request, budget: &Budget) -> Result<String> {
     let (game, (from, to), convention) = (request.game()?, request.range()?, request.convention());
     let most = if game.is_grid() { MAX_VALUES.isqrt() } else { MAX_VALUES };
@@ -105,7 +128,12 @@ fn values(request: &Request, budget: &Budget) -> Result<String> {
 
 fn period(request: &Request, budget: &Budget) -> Result<String> {
     let to = request.number("to", &request.to, Request::MAX_HEAP)?;
-    let mut sequence = Sequence::new(&request.game()?)?;
+    let game = request.game()?;
+    let mut sequence = if game.has_kinds() || !request.kind.is_empty() {
+        Sequence::of_kind(&game, &request.kind)
+    } else {
+        Sequence::new(&game)
+    }?;
     let mut report = sequence.report(to, request.convention(), budget)?;
     let (stopped, mut answer) = (report.stopped.take(), json!(report));
     match stopped {

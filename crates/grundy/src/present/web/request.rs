@@ -75,6 +75,8 @@ pub(super) struct Request {
     #[serde(rename = "mod")]
     pub(super) modulus: Option<Word>,
     row: Option<String>,
+    pub(super) kind: Vec<u32>,
+    other: Option<String>,
     #[serde(skip)]
     notation: Notation,
 }
@@ -98,7 +100,8 @@ impl Words {
 }
 
 fn too_large() -> Error {
-    Error::input("this position is too large for a request").with_hint("keep to about 300 heaps and 20,000 digits")
+    Error::input("this position is too large for a request")
+        .with_hint("keep to about 300 heaps and 20,000 digits")
 }
 
 fn unless_too_large(error: Error) -> Error {
@@ -165,8 +168,12 @@ impl Request {
             let at = starts.take_while(|&at| at < cause.column()).last().unwrap_or(0);
             Text::new(line).char_at(at).error(format!("the request is malformed: {cause}"))
         })?;
-        let notation = Notation::new().with_budget(&budget.clone().with_memory(budget.free_memory().min(MAX_READING_BYTES)));
-        Ok(Self { notation: request.row.iter().fold(notation, |notation, row| notation.row(row)), ..request })
+        let notation = Notation::new()
+            .with_budget(&budget.clone().with_memory(budget.free_memory().min(MAX_READING_BYTES)));
+        Ok(Self {
+            notation: request.row.iter().fold(notation, |notation, row| notation.row(row)),
+            ..request
+        })
     }
 
     pub(super) fn convention(&self) -> Convention {
@@ -181,6 +188,15 @@ impl Request {
 
     pub(super) fn position(&self) -> Result<Position> {
         self.read_position(self.position.as_ref())
+    }
+
+    /// The request for the game or the position that this one is compared with.
+    pub(super) fn other(&self) -> Result<Self> {
+        Ok(Self {
+            game: Some(self.other.clone().ok_or_else(|| missing("other"))?),
+            notation: self.notation.clone(),
+            ..Self::default()
+        })
     }
 
     pub(super) fn start(&self) -> Result<Option<Position>> {

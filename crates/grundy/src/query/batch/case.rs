@@ -53,7 +53,9 @@ impl Case {
     fn account(&mut self, budget: &Budget) -> Result<()> {
         if self.len() as u64 > MAX_WORDS || self.text.len() > MAX_BYTES {
             let line = self.line().map_or(String::new(), |line| format!("line {line}: "));
-            return Err(Error::input(format!("{line}a position may have at most {MAX_WORDS} words and {MAX_BYTES} bytes")));
+            return Err(Error::input(format!(
+                "{line}a position may have at most {MAX_WORDS} words and {MAX_BYTES} bytes"
+            )));
         }
         self.lease.resize(budget, self.text.len() + 16 * self.len())?;
         self.paid = self.text.len() + (1 << 14);
@@ -88,22 +90,37 @@ impl Case {
     /// The last word, as a number of things up to `limit`. `what` names it in an error.
     #[inline]
     pub(super) fn count(&self, what: &str, limit: u64, file: &Words<'_>) -> Result<u64> {
-        if let Some(&count) = self.heaps().and_then(<[u64]>::last).filter(|&&count| count <= limit) {
+        if let Some(&count) = self.heaps().and_then(<[u64]>::last).filter(|&&count| count <= limit)
+        {
             return Ok(count);
         }
         let text = self.text();
         let word = Text::new(&text).slice(text.rfind(' ').map_or(0, |space| space + 1)..);
-        let count = parse::natural(word).ok().and_then(|count| count.to_u64()).filter(|&count| count <= limit);
-        count.ok_or_else(|| self.locate(word.error(format!("{} should be {what}, a whole number up to {limit}", word.quoted())), file))
+        let count = parse::natural(word)
+            .ok()
+            .and_then(|count| count.to_u64())
+            .filter(|&count| count <= limit);
+        count.ok_or_else(|| {
+            self.locate(
+                word.error(format!(
+                    "{} should be {what}, a whole number up to {limit}",
+                    word.quoted()
+                )),
+                file,
+            )
+        })
     }
 
     /// Moves an error about [`Case::text`] to the line and column of the file.
     pub(super) fn locate(&self, error: Error, file: &Words<'_>) -> Error {
         let (Some(span), text) = (error.span(), self.text()) else { return error };
-        let words = || text.split(' ').zip(self.places.iter().map(|place| place.map(|it| it as usize)));
-        let starts = words().scan(0, |start, (word, place)| Some((place, std::mem::replace(start, *start + word.chars().count() + 1))));
+        let words =
+            || text.split(' ').zip(self.places.iter().map(|place| place.map(|it| it as usize)));
+        let starts = words().scan(0, |start, (word, place)| {
+            Some((place, std::mem::replace(start, *start + word.chars().count() + 1)))
+        });
         let found = starts.take_while(|&(_, start)| start <= span.start).last();
-        let Some(([number @ 1.., column], offset)) = found else { return error };
+        let Some(([number @ (1..), column], offset)) = found else { return error };
         let (mut line, mut columns) = (String::new(), 0);
         for (word, [_, at]) in words().filter(|(_, place)| place[0] == number) {
             line += &" ".repeat(at.saturating_sub(columns));

@@ -40,9 +40,18 @@ impl Variable {
             None => {
                 let read = |word: Text<'_>| match word.parse::<i64>() {
                     Ok(small) => Ok(BigInt::from(small)),
-                    Err(_) => Ok(BigUint::from(&parse::natural(word).map_err(|error| self.words.locate(error, file))?).into()),
+                    Err(_) => Ok(BigUint::from(
+                        &parse::natural(word).map_err(|error| self.words.locate(error, file))?,
+                    )
+                    .into()),
                 };
-                Numbers::Large(Text::new(&self.words.text()).pieces(|c| c == ' ').skip(first).map(read).collect::<Result<_>>()?)
+                Numbers::Large(
+                    Text::new(&self.words.text())
+                        .pieces(|c| c == ' ')
+                        .skip(first)
+                        .map(read)
+                        .collect::<Result<_>>()?,
+                )
             }
         };
         Ok(Input { numbers, ends: &self.ends })
@@ -58,7 +67,12 @@ impl Variable {
         Ok(match depth {
             0 => numbers.swap_remove(0),
             1 => Datum::List(numbers),
-            _ => Datum::List(starts.zip(&self.ends).map(|(start, &end)| Datum::List(numbers[start..end].to_vec())).collect()),
+            _ => Datum::List(
+                starts
+                    .zip(&self.ends)
+                    .map(|(start, &end)| Datum::List(numbers[start..end].to_vec()))
+                    .collect(),
+            ),
         })
     }
 }
@@ -71,13 +85,24 @@ impl Judge {
 
     /// What `template` needs.
     pub(super) fn inputs(&self, template: &Template, file: &Words<'_>) -> Result<Vec<Input<'_>>> {
-        template.uses().iter().map(|&name| self.variables[name].input(template.is_number(name), file)).collect()
+        template
+            .uses()
+            .iter()
+            .map(|&name| self.variables[name].input(template.is_number(name), file))
+            .collect()
     }
 
     /// Each name with its words, for a message.
     pub(super) fn outline(&self) -> String {
-        let read = self.script.names.iter().zip(&self.variables).filter(|(_, variable)| variable.words.len() > 0);
-        read.map(|((name, _), variable)| format!("{name} = {}", variable.words.outline())).collect::<Vec<_>>().join(", ")
+        let read = self
+            .script
+            .names
+            .iter()
+            .zip(&self.variables)
+            .filter(|(_, variable)| variable.words.len() > 0);
+        read.map(|((name, _), variable)| format!("{name} = {}", variable.words.outline()))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     #[inline]
@@ -93,12 +118,23 @@ impl Judge {
             }
             Ok(())
         })?;
-        let wrong = || Error::input(format!("{}: a count comes to {text}, where {}", file.name, self.outline()));
+        let wrong = || {
+            Error::input(format!(
+                "{}: a count comes to {text}, where {}",
+                file.name,
+                self.outline()
+            ))
+        };
         text.parse().ok().filter(|&count| count <= limit).ok_or_else(wrong)
     }
 
     /// Reads on to the end of the next case, after so many that are `done`. False at the end of the input.
-    pub(super) fn advance(&mut self, file: &mut Words<'_>, done: u64, budget: &Budget) -> Result<bool> {
+    pub(super) fn advance(
+        &mut self,
+        file: &mut Words<'_>,
+        done: u64,
+        budget: &Budget,
+    ) -> Result<bool> {
         let mut meter = budget.meter();
         while let Some(step) = self.script.steps.get(self.at) {
             self.at += 1;
@@ -110,7 +146,9 @@ impl Judge {
                     variable.is_fresh = true;
                 }
                 Step::Read(name, ref count) => {
-                    let count = count.as_ref().map_or(Ok(1), |count| self.count(count, MAX_WORDS, file, budget))?;
+                    let count = count
+                        .as_ref()
+                        .map_or(Ok(1), |count| self.count(count, MAX_WORDS, file, budget))?;
                     for _ in 0..count {
                         let place = file.word()?.ok_or_else(|| self.shortfall(name, file, done))?;
                         if let Some(name) = name {
@@ -123,17 +161,25 @@ impl Judge {
                     let Variable { words, ends, .. } = &mut self.variables[name];
                     ends.push(words.len());
                     if ends.len() as u64 > MAX_WORDS {
-                        return Err(Error::input(format!("a name may have at most {MAX_WORDS} lists")));
+                        return Err(Error::input(format!(
+                            "a name may have at most {MAX_WORDS} lists"
+                        )));
                     }
                 }
                 Step::Enter(ref count) => {
-                    let turns = count.as_ref().map_or(Ok(u64::MAX), |count| self.count(count, u64::MAX, file, budget))?;
+                    let turns = count
+                        .as_ref()
+                        .map_or(Ok(u64::MAX), |count| self.count(count, u64::MAX, file, budget))?;
                     self.turns.push(turns);
                 }
                 Step::Test { ending, exit } => {
                     meter.spend(8)?;
                     let left = self.turns.pop().unwrap_or_default();
-                    if left > 0 && self.goes_on(ending, file)? { self.turns.push(left - 1) } else { self.at = exit }
+                    if left > 0 && self.goes_on(ending, file)? {
+                        self.turns.push(left - 1)
+                    } else {
+                        self.at = exit
+                    }
                 }
                 Step::Jump(to) => self.at = to,
                 Step::Open => self.is_in_case = true,
@@ -145,7 +191,8 @@ impl Judge {
         }
         while let Some(place) = file.word()? {
             if !self.has_closed || file.bytes() != b"0" {
-                let error = Text::new(&String::from_utf8_lossy(file.bytes())).error("the input goes on after all that `--read` describes");
+                let error = Text::new(&String::from_utf8_lossy(file.bytes()))
+                    .error("the input goes on after all that `--read` describes");
                 return Err(file.locate(error, place));
             }
         }
@@ -168,6 +215,10 @@ impl Judge {
     fn shortfall(&self, name: Option<usize>, file: &Words<'_>, done: u64) -> Error {
         let name = name.map_or("_", |name| &self.script.names[name].0);
         let place = if self.is_in_case { "in" } else { "before" };
-        Error::input(format!("{} ends {place} case {}, where `{name}` needs another word", file.name, done + 1))
+        Error::input(format!(
+            "{} ends {place} case {}, where `{name}` needs another word",
+            file.name,
+            done + 1
+        ))
     }
 }

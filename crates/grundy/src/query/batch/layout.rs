@@ -68,11 +68,20 @@ impl Reading<'_, '_> {
 
 impl Divider {
     /// Reads any total.
-    pub(super) fn new(layout: Layout, ending: Ending, mut reading: Reading<'_, '_>) -> Result<Self> {
+    pub(super) fn new(
+        layout: Layout,
+        ending: Ending,
+        mut reading: Reading<'_, '_>,
+    ) -> Result<Self> {
         let mut total = None;
         if layout != Layout::Lines && ending == Ending::Total {
             total = reading.count("the number of cases", u64::MAX)?;
-            total.ok_or_else(|| Error::input(format!("{} is empty, but should start with the number of cases", reading.file.name)))?;
+            total.ok_or_else(|| {
+                Error::input(format!(
+                    "{} is empty, but should start with the number of cases",
+                    reading.file.name
+                ))
+            })?;
         }
         Ok(Self { layout, ending, total })
     }
@@ -102,14 +111,19 @@ impl Divider {
         while filled < width {
             if reading.word()? {
                 let numbers = reading.file.bytes().split(|&byte| byte == b',');
-                filled += if counts_numbers { numbers.filter(|number| !number.is_empty()).count() as u64 } else { 1 };
+                filled += if counts_numbers {
+                    numbers.filter(|number| !number.is_empty()).count() as u64
+                } else {
+                    1
+                };
                 continue;
             }
             if reading.case.len() == 0 && self.layout != Layout::Counted {
                 return self.refuse_shortfall(&reading);
             }
             let (case, found, text) = (reading.done + 1, reading.case.len(), reading.case.text());
-            let message = format!("the input ends inside case {case}, after {found} of its {width} words");
+            let message =
+                format!("the input ends inside case {case}, after {found} of its {width} words");
             return Err(match found {
                 0 => Error::input(format!("{}: {message}", reading.file.name)),
                 _ => reading.case.locate(Text::new(&text).end().error(message), reading.file),
@@ -139,7 +153,10 @@ impl Divider {
 
     fn refuse_shortfall(&self, reading: &Reading<'_, '_>) -> Result<bool> {
         let Some(total) = self.total else { return Ok(false) };
-        let message = format!("{} promises {total} cases, but ends after {}", reading.file.name, reading.done);
+        let message = format!(
+            "{} promises {total} cases, but ends after {}",
+            reading.file.name, reading.done
+        );
         Err(Error::input(message).with_hint("if the first number is not a total, use `--no-total`"))
     }
 }
@@ -148,6 +165,9 @@ fn refuse_surplus(mut reading: Reading<'_, '_>) -> Result<bool> {
     if !reading.word()? {
         return Ok(false);
     }
-    let error = Text::new(&reading.case.text()).error(format!("the input goes on after case {}, the last that it promised", reading.done));
-    Err(reading.case.locate(error, reading.file).with_hint("check `--layout` and `--width`; if the first number is not a total, use `--no-total`"))
+    let error = Text::new(&reading.case.text())
+        .error(format!("the input goes on after case {}, the last that it promised", reading.done));
+    Err(reading.case.locate(error, reading.file).with_hint(
+        "check `--layout` and `--width`; if the first number is not a total, use `--no-total`",
+    ))
 }

@@ -68,9 +68,20 @@ enum Source {
 
 impl<'a> Batch<'a> {
     /// Starts on `reader`, which may be UTF-8 or UTF-16. `name` is for error messages.
-    pub fn new(game: &Game, reader: impl Read + 'a, name: &str, layout: Layout, ending: Ending) -> Result<Self> {
+    pub fn new(
+        game: &Game,
+        reader: impl Read + 'a,
+        name: &str,
+        layout: Layout,
+        ending: Ending,
+    ) -> Result<Self> {
         let mut words = Words::new(decode::stream(reader, name)?, name, !game.facts().keeps_commas);
-        let reading = Reading { file: &mut words, case: &mut Case::default(), done: 0, budget: &Budget::unlimited() };
+        let reading = Reading {
+            file: &mut words,
+            case: &mut Case::default(),
+            done: 0,
+            budget: &Budget::unlimited(),
+        };
         let divider = Divider::new(layout, ending, reading)?;
         Ok(Self::start(game.clone(), words, Source::Layout(divider)))
     }
@@ -89,12 +100,23 @@ impl<'a> Batch<'a> {
     /// assert_eq!([next()?, next()?, next()?], [Some(Outcome::P), Some(Outcome::N), None]);
     /// # Ok::<(), grundy::Error>(())
     /// ```
-    pub fn described(notation: &Notation, game: &str, read: &str, position: Option<&str>, reader: impl Read + 'a, name: &str) -> Result<Self> {
+    pub fn described(
+        notation: &Notation,
+        game: &str,
+        read: &str,
+        position: Option<&str>,
+        reader: impl Read + 'a,
+        name: &str,
+    ) -> Result<Self> {
         let script = Script::read(Text::new(read))?;
         let recipe = Recipe::new(notation, game, position, &script)?;
         // Any game will do until the first case has been read.
         let game = recipe.first_game()?.map_or_else(|| "0.0".parse(), Ok)?;
-        let words = Words::new(decode::stream(reader, name)?, name, game.facts().width.is_some() && !game.facts().digits_draw || !game.facts().keeps_commas);
+        let words = Words::new(
+            decode::stream(reader, name)?,
+            name,
+            game.facts().width.is_some() && !game.facts().digits_draw || !game.facts().keeps_commas,
+        );
         Ok(Self::start(game, words, Source::Script(Box::new((Judge::new(script), recipe)))))
     }
 
@@ -120,13 +142,19 @@ impl<'a> Batch<'a> {
     }
 
     /// Who wins the next position. This is much faster than [`Batch::next_answer`].
-    pub fn next_outcome(&mut self, convention: Convention, budget: &Budget) -> Result<Option<Outcome>> {
+    pub fn next_outcome(
+        &mut self,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Option<Outcome>> {
         if !self.advance(convention == Convention::Normal, budget)? {
             return Ok(None);
         }
         match self.quick_outcome(convention, budget) {
             Some(outcome) => Ok(Some(outcome)),
-            None => self.ask(budget, |solver, position, budget| solver.outcome(position, convention, budget)),
+            None => self.ask(budget, |solver, position, budget| {
+                solver.outcome(position, convention, budget)
+            }),
         }
     }
 
@@ -139,7 +167,11 @@ impl<'a> Batch<'a> {
     }
 
     /// Who wins the next position, and all its winning moves. For many heaps this is much faster than an [`Answer`].
-    pub fn next_moves(&mut self, convention: Convention, budget: &Budget) -> Result<Option<(Outcome, Vec<BriefMove>)>> {
+    pub fn next_moves(
+        &mut self,
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Option<(Outcome, Vec<BriefMove>)>> {
         if !self.advance(false, budget)? {
             return Ok(None);
         }
@@ -149,9 +181,13 @@ impl<'a> Batch<'a> {
     /// After the last line: whether the first line, which was solved as a position, looks like a
     /// total of the rest, and for which layout.
     pub fn likely_layout(&self) -> Option<Layout> {
-        let Source::Layout(Divider { layout: Layout::Lines, total, .. }) = self.source else { return None };
+        let Source::Layout(Divider { layout: Layout::Lines, total, .. }) = self.source else {
+            return None;
+        };
         let (total, rest) = (total.filter(|&total| self.finished && total > 0)?, self.done - 1);
-        (rest == total).then_some(Layout::Cases(None)).or((Some(rest) == total.checked_mul(2)).then_some(Layout::Counted))
+        (rest == total)
+            .then_some(Layout::Cases(None))
+            .or((Some(rest) == total.checked_mul(2)).then_some(Layout::Counted))
     }
 
     #[inline]
@@ -165,11 +201,14 @@ impl<'a> Batch<'a> {
         }
         if heaps.len() > LONG {
             // Any fault is met again, and reported, by the full solver.
-            let (limited, mut meter) = (budget.at_most(self.case_time.unwrap_or(Duration::MAX)), budget.meter());
+            let (limited, mut meter) =
+                (budget.at_most(self.case_time.unwrap_or(Duration::MAX)), budget.meter());
             for &heap in heaps.iter().max().into_iter().chain(heaps) {
                 meter.spend(4).ok()?;
                 if session.quick_sum(&[heap, heap]).is_none() {
-                    session.value(self.game.with_numbers(&[heap.into()])?.first()?, &limited).ok()?;
+                    session
+                        .value(self.game.with_numbers(&[heap.into()])?.first()?, &limited)
+                        .ok()?;
                     session.quick_sum(&[heap, heap])?;
                 }
             }
@@ -182,7 +221,12 @@ impl<'a> Batch<'a> {
         let numbers = if self.game.facts().row_is_state {
             words.iter().map(|&word| parse::natural(word).ok()).collect::<Option<Vec<_>>>()
         } else {
-            words.is_empty().then(|| vec![Nat::ZERO; usize::from(self.game.program.is_none() || self.game.pattern().is_some())])
+            words.is_empty().then(|| {
+                vec![
+                    Nat::ZERO;
+                    usize::from(self.game.program.is_none() || self.game.pattern().is_some())
+                ]
+            })
         };
         match numbers.and_then(|numbers| self.game.with_numbers(&numbers)) {
             Some(parts) => Ok(Term { game: self.game.clone(), parts }),
@@ -207,31 +251,44 @@ impl<'a> Batch<'a> {
         let words: Vec<_> = text.pieces(|c| c == ' ').collect();
         // Only a computed position has several terms, and then each ends with a `+`.
         let terms = match &words[..] {
-            [words @ .., last] if last.as_str() == "+" && self.case.line().is_none() => {
-                words.split(|word| word.as_str() == "+").map(|words| self.term(words, text.end())).collect::<Result<_>>()?
-            }
+            [words @ .., last] if last.as_str() == "+" && self.case.line().is_none() => words
+                .split(|word| word.as_str() == "+")
+                .map(|words| self.term(words, text.end()))
+                .collect::<Result<_>>()?,
             words => vec![self.term(words, text.end())?],
         };
         Ok(Position { terms })
     }
 
-    fn ask<T>(&mut self, budget: &Budget, question: impl Fn(&mut Solver, &Position, &Budget) -> Result<T>) -> Result<Option<T>> {
+    fn ask<T>(
+        &mut self,
+        budget: &Budget,
+        question: impl Fn(&mut Solver, &Position, &Budget) -> Result<T>,
+    ) -> Result<Option<T>> {
         let limited = self.case_time.map(|time| budget.at_most(time));
         let budget = limited.as_ref().unwrap_or(budget);
         let tab = Tab::new(budget);
-        let answer = self.position(&tab).map_err(|error| self.doubt(self.case.locate(error, &self.words), self.done - 1)).and_then(|position| {
-            match question(&mut self.solver, &position, budget) {
-                // The tables of other games may be in the way.
-                Err(error) if error.kind() == ErrorKind::OutOfMemory && self.done > 1 && matches!(self.source, Source::Script(_)) => {
-                    self.solver.forget();
-                    question(&mut self.solver, &position, budget)
+        let answer = self
+            .position(&tab)
+            .map_err(|error| self.doubt(self.case.locate(error, &self.words), self.done - 1))
+            .and_then(|position| {
+                match question(&mut self.solver, &position, budget) {
+                    // The tables of other games may be in the way.
+                    Err(error)
+                        if error.kind() == ErrorKind::OutOfMemory
+                            && self.done > 1
+                            && matches!(self.source, Source::Script(_)) =>
+                    {
+                        self.solver.forget();
+                        question(&mut self.solver, &position, budget)
+                    }
+                    answer => answer,
                 }
-                answer => answer,
-            }
-        });
+            });
         answer.map(Some).map_err(|error| {
             let line = self.case.line().map_or(String::new(), |line| format!("on line {line} "));
-            error.with_learnt(format!("stopped at case {}, {line}of {}", self.done, self.words.name))
+            error
+                .with_learnt(format!("stopped at case {}, {line}of {}", self.done, self.words.name))
         })
     }
 
@@ -239,14 +296,22 @@ impl<'a> Batch<'a> {
     fn doubt(&self, error: Error, answered: u64) -> Error {
         let advice = match self.source {
             _ if error.kind() != ErrorKind::Input => return error,
-            Source::Layout(Divider { layout: Layout::Lines, total: Some(_), .. }) if answered == 0 => {
+            Source::Layout(Divider { layout: Layout::Lines, total: Some(_), .. })
+                if answered == 0 =>
+            {
                 "if the first line is the number of cases, use `--layout cases`".to_owned()
             }
             Source::Layout(Divider { layout: Layout::Lines, .. }) => return error,
             _ if answered == 0 => return error,
-            _ => format!("the answers so far are suspect, since the input does not fit its layout; case 1 was read as `{}`", self.first),
+            _ => format!(
+                "the answers so far are suspect, since the input does not fit its layout; case 1 was read as `{}`",
+                self.first
+            ),
         };
-        let hint = error.hint().filter(|_| answered > 0).map_or(advice.clone(), |hint| format!("{advice}; {hint}"));
+        let hint = error
+            .hint()
+            .filter(|_| answered > 0)
+            .map_or(advice.clone(), |hint| format!("{advice}; {hint}"));
         error.with_hint(hint)
     }
 
@@ -261,9 +326,16 @@ impl<'a> Batch<'a> {
             };
             budget.report("cases", self.done, total);
         }
-        self.finished = self.finished || !self.read_case(pairs_cancel, budget).map_err(|error| self.doubt(error, self.done))?;
+        self.finished = self.finished
+            || !self
+                .read_case(pairs_cancel, budget)
+                .map_err(|error| self.doubt(error, self.done))?;
         if self.done == 0 {
-            self.first = if let Source::Script(script) = &self.source { script.0.outline() } else { self.case.outline() };
+            self.first = if let Source::Script(script) = &self.source {
+                script.0.outline()
+            } else {
+                self.case.outline()
+            };
         }
         self.done += u64::from(!self.finished);
         Ok(!self.finished)
@@ -273,7 +345,9 @@ impl<'a> Batch<'a> {
     fn read_case(&mut self, pairs_cancel: bool, budget: &Budget) -> Result<bool> {
         let (file, case, done) = (&mut self.words, &mut self.case, self.done);
         let (judge, recipe) = match &mut self.source {
-            Source::Layout(divider) => return divider.advance(Reading { file, case, done, budget }, self.game.facts()),
+            Source::Layout(divider) => {
+                return divider.advance(Reading { file, case, done, budget }, self.game.facts());
+            }
             Source::Script(script) => &mut **script,
         };
         if !judge.advance(file, done, budget)? {

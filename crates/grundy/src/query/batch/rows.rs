@@ -29,8 +29,7 @@ pub fn calc_each(
     mut visit: impl FnMut(Nimber) -> Result<()>,
 ) -> Result<()> {
     let mut calculation = Calculation::new(expression, budget)?;
-    let mut words =
-        Words::new(decode::stream(reader, name)?, name, true);
+    let mut words = Words::new(decode::stream(reader, name)?, name, true);
     let (mut line, mut numbers) = (Case::default(), Vec::new());
     loop {
         let token = words.next()?;

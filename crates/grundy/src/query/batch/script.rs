@@ -6,7 +6,8 @@ use grundy_rules::template::Template;
 
 const MAX_NAMES: usize = 64;
 const MAX_DEPTH: usize = 16;
-const EXAMPLE: &str = "write names, lists such as `a[n]`, and a case in braces, as in `T {n a[n]}[T]`";
+const EXAMPLE: &str =
+    "write names, lists such as `a[n]`, and a case in braces, as in `T {n a[n]}[T]`";
 
 pub(super) enum Step {
     /// Empties a name.
@@ -18,7 +19,10 @@ pub(super) enum Step {
     /// Starts a repetition.
     Enter(Option<Count>),
     /// Goes to the step `exit` unless there is another turn.
-    Test { ending: Repeat, exit: usize },
+    Test {
+        ending: Repeat,
+        exit: usize,
+    },
     Jump(usize),
     /// A case starts, and ends.
     Open,
@@ -67,17 +71,35 @@ impl Item<'_> {
 fn items<'a>(rest: &mut Text<'a>, open: Option<Text<'a>>, depth: usize) -> Result<Vec<Item<'a>>> {
     let mut found = Vec::new();
     loop {
-        *rest = rest.locate(rest.as_str().trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';')));
-        let (first, name) = (rest.char_at(0), rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+        *rest = rest.locate(
+            rest.as_str().trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';')),
+        );
+        let (first, name) = (
+            rest.char_at(0),
+            rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
+        );
         let written = if name > 0 { rest.slice(..name) } else { first };
         *rest = rest.slice(written.len()..);
         let inside = match (open.as_deref(), written.as_str()) {
             (None, "") | (Some("("), ")") | (Some("{"), "}") => return Ok(found),
-            (Some(_), "") => return Err(open.unwrap_or(first).error("this bracket is never closed")),
-            (_, "(" | "{") if depth == MAX_DEPTH => return Err(first.error("these groups are nested too deep")),
+            (Some(_), "") => {
+                return Err(open.unwrap_or(first).error("this bracket is never closed"));
+            }
+            (_, "(" | "{") if depth == MAX_DEPTH => {
+                return Err(first.error("these groups are nested too deep"));
+            }
             (_, "(" | "{") => Some(items(rest, Some(first), depth + 1)?),
-            _ if name > 0 && !first.starts_with(|c: char| c.is_ascii_digit()) && written.as_str() != "until" => None,
-            _ => return Err(written.error(format!("{} cannot stand here", written.quoted())).with_hint(EXAMPLE)),
+            _ if name > 0
+                && !first.starts_with(|c: char| c.is_ascii_digit())
+                && written.as_str() != "until" =>
+            {
+                None
+            }
+            _ => {
+                return Err(written
+                    .error(format!("{} cannot stand here", written.quoted()))
+                    .with_hint(EXAMPLE));
+            }
         };
         let mut item = Item { written, inside, repeat: repeat(rest)? };
         // `a[n][m]` is n lists of m.
@@ -129,16 +151,26 @@ impl Script {
         let (items, mut compiler) = (items(&mut text.trim(), None, 0)?, Compiler::default());
         // With no braces, the whole input is one case.
         let has_case = items.iter().any(Item::has_case);
-        if has_case { items.iter().try_for_each(|item| compiler.item(item, 0)) } else { compiler.case(text, &items) }?;
+        if has_case {
+            items.iter().try_for_each(|item| compiler.item(item, 0))
+        } else {
+            compiler.case(text, &items)
+        }?;
         let Compiler { steps, names, counts, case, .. } = compiler;
-        Ok(Self { steps, names, data: case.unwrap_or_default().filter(|name| !counts.contains(name)).collect() })
+        Ok(Self {
+            steps,
+            names,
+            data: case.unwrap_or_default().filter(|name| !counts.contains(name)).collect(),
+        })
     }
 }
 
 impl Compiler {
     fn case(&mut self, written: Text<'_>, items: &[Item<'_>]) -> Result<()> {
         if self.case.replace(0..0).is_some() {
-            return Err(written.error("there may be only one case").with_hint("put other groups in parentheses"));
+            return Err(written
+                .error("there may be only one case")
+                .with_hint("put other groups in parentheses"));
         }
         let first = self.names.len();
         self.steps.push(Step::Open);
@@ -150,10 +182,20 @@ impl Compiler {
 
     /// In an open group, a count sees the latest word of each of its names.
     fn count(&mut self, text: Text<'_>) -> Result<Count> {
-        let seen: Vec<(String, u8)> = self.names.iter().zip(&self.levels).map(|((name, depth), level)| (name.clone(), depth - level)).collect();
-        let formula = Template::read(text, &seen).map_err(|error| error.with_hint("a count may use the names before it"))?;
-        if formula.depth() > 0 || formula.uses().iter().any(|&name| seen[name].1 > 0 && self.levels[name] > 0) {
-            return Err(text.error("a count must be a number, and may not use a list of its own group"));
+        let seen: Vec<(String, u8)> = self
+            .names
+            .iter()
+            .zip(&self.levels)
+            .map(|((name, depth), level)| (name.clone(), depth - level))
+            .collect();
+        let formula = Template::read(text, &seen)
+            .map_err(|error| error.with_hint("a count may use the names before it"))?;
+        if formula.depth() > 0
+            || formula.uses().iter().any(|&name| seen[name].1 > 0 && self.levels[name] > 0)
+        {
+            return Err(
+                text.error("a count must be a number, and may not use a list of its own group")
+            );
         }
         self.counts.extend(formula.uses().iter().filter(|&&name| seen[name].1 == 0));
         Ok(match formula.names().as_deref() {
@@ -166,7 +208,11 @@ impl Compiler {
     fn item(&mut self, item: &Item<'_>, level: u8) -> Result<()> {
         let (start, first) = (self.steps.len(), self.names.len());
         let gathers = item.repeat.is_some() && !item.has_case();
-        let count = item.repeat.filter(|it| it.0 == Repeat::Counted).map(|it| self.count(it.1)).transpose()?;
+        let count = item
+            .repeat
+            .filter(|it| it.0 == Repeat::Counted)
+            .map(|it| self.count(it.1))
+            .transpose()?;
         match (&item.inside, item.repeat) {
             (None, None | Some((Repeat::Counted, _))) => {
                 let name = self.name(item.written, level + u8::from(gathers), level)?;
@@ -198,10 +244,14 @@ impl Compiler {
 
     fn inside(&mut self, item: &Item<'_>, level: u8) -> Result<()> {
         match &item.inside {
-            Some(items) if items.is_empty() => Err(item.written.error("this reads nothing").with_hint(EXAMPLE)),
+            Some(items) if items.is_empty() => {
+                Err(item.written.error("this reads nothing").with_hint(EXAMPLE))
+            }
             Some(items) if item.is_case() => self.case(item.written, items),
             Some(items) => items.iter().try_for_each(|item| self.item(item, level)),
-            None => self.name(item.written, level, level).map(|name| self.steps.push(Step::Read(name, None))),
+            None => self
+                .name(item.written, level, level)
+                .map(|name| self.steps.push(Step::Read(name, None))),
         }
     }
 
@@ -213,7 +263,9 @@ impl Compiler {
             return Err(name.error(format!("the name {} is already in use", name.quoted())));
         }
         if depth > 2 || self.names.len() == MAX_NAMES {
-            return Err(name.error(format!("there may be {MAX_NAMES} names, each at most a list of lists")));
+            return Err(
+                name.error(format!("there may be {MAX_NAMES} names, each at most a list of lists"))
+            );
         }
         self.names.push((name.as_str().to_owned(), depth));
         self.levels.push(level);

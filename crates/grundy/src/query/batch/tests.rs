@@ -5,9 +5,12 @@ use super::*;
 /// The game and the position of each case, with `|` between them.
 fn cases(game: &str, read: &str, position: &str, input: &str) -> Result<String> {
     let position = Some(position).filter(|position| !position.is_empty());
-    let mut batch = Batch::described(&Notation::new(), game, read, position, input.as_bytes(), "input")?;
+    let mut batch =
+        Batch::described(&Notation::new(), game, read, position, input.as_bytes(), "input")?;
     let mut found = Vec::new();
-    while let Some(answer) = batch.next_answer(&Options::default().moves(0), &Budget::unlimited())? {
+    while let Some(answer) =
+        batch.next_answer(&Options::default().moves(0), &Budget::unlimited())?
+    {
         let name = if answer.game == game { String::new() } else { answer.game + " " };
         found.push(name + &answer.position.join(" "));
     }
@@ -22,7 +25,13 @@ fn each_description_gives_its_positions() {
         ("nim", "T {n a[2*n]}[T]", "", "1 1 3 4", "3 4"),
         ("nim", "n a[n]", "sorted(a)", "2 4 3", "3 4"),
         ("nim", "{k h}*", "[h]*k", "2 7\n10^12 5", "7 7|5x1000000000000"),
-        ("nim", "{n (m x)[n]}", "[h for i in range(n) for h in x[i]..x[i]+m[i]-1]", "2 10^16 3 1 9", "3..10000000000000002 9"),
+        (
+            "nim",
+            "{n (m x)[n]}",
+            "[h for i in range(n) for h in x[i]..x[i]+m[i]-1]",
+            "2 10^16 3 1 9",
+            "3..10000000000000002 9",
+        ),
         ("nim", "{x}*", "x*x", "3 10^20", "9|10000000000000000000000000000000000000000"),
         ("nim", "{n (k a[k])[n]}", "[sum(row) for row in a]", "3 2 1 2 0 1 7", "3 0 7"),
         ("nim", "{n m g[n][m]}", "[row[-1] for row in g]", "2 2 1 2 3 4", "2 4"),
@@ -31,10 +40,26 @@ fn each_description_gives_its_positions() {
         ("fibonacci", "T {n a[n]}[T]", "[(x,) for x in a]", "1 2 6 1", "6 5 + fibonacci 1 0"),
         (pairs, "{n a[n]}", "[(x,1) for x in a]", "2 5 6", "5,1 6,1"),
         ("subtract:{L}..{R}", "{n L R a[n]}", "a", "2 2 5 8 9", "subtract:2..5 8 9"),
-        ("subtract:{S}", "(k S[k] m {n a[n]}[m]) until 0", "a", "1 2 2 1 5 1 6\n2 1 4 1 1 9\n0", "subtract:2 5|subtract:2 6|subtract:1,4 9"),
-        ("let k = 1; n -> n/k if n > 0", "{k n}*", "", "2 9 3 8", "let k = 2; n -> n/k if n > 0 9|let k = 3; n -> n/k if n > 0 8"),
+        (
+            "subtract:{S}",
+            "(k S[k] m {n a[n]}[m]) until 0",
+            "a",
+            "1 2 2 1 5 1 6\n2 1 4 1 1 9\n0",
+            "subtract:2 5|subtract:2 6|subtract:1,4 9",
+        ),
+        (
+            "let k = 1; n -> n/k if n > 0",
+            "{k n}*",
+            "",
+            "2 9 3 8",
+            "let k = 2; n -> n/k if n > 0 9|let k = 3; n -> n/k if n > 0 8",
+        ),
     ] {
-        assert_eq!(cases(game, read, position, input).unwrap_or_else(|error| panic!("{read}: {error}")), wanted, "{read}");
+        assert_eq!(
+            cases(game, read, position, input).unwrap_or_else(|error| panic!("{read}: {error}")),
+            wanted,
+            "{read}"
+        );
     }
 }
 

@@ -136,7 +136,9 @@ impl<'a> Words<'a> {
                 return Err(self.locate(not_text(Text::new(&run)), self.place));
             }
             self.commas_separate |= run.contains(',') && !looks_like_thousands(&run);
-            if self.splits_lists && (!self.commas_separate || run.contains(",0") || run.starts_with('"')) {
+            if self.splits_lists
+                && (!self.commas_separate || run.contains(",0") || run.starts_with('"'))
+            {
                 refuse_thousands(Text::new(&run))
                     .map_err(|error| self.locate(error, self.place))?;
             }

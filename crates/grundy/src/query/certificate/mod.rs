@@ -4,6 +4,7 @@ mod law;
 mod period;
 mod plain;
 mod quotient;
+mod rerun;
 
 use grundy_core::budget::Tab;
 use grundy_core::{Budget, Error, ErrorKind, Result};
@@ -41,6 +42,7 @@ enum Claim {
     Law(law::LawClaim),
     Period(period::PeriodClaim),
     Quotient(quotient::QuotientClaim),
+    Rerun(rerun::RerunClaim),
 }
 
 impl Certificate {
@@ -55,7 +57,12 @@ impl Certificate {
 
     /// As [`Certificate::from_json`], from a file of up to 256 MiB. `name` is for error messages.
     pub fn read(input: impl std::io::Read, name: &str) -> Result<Self> {
-        Self::from_json(&crate::input::decode::read_text(input, name, 1 << 28, &Tab::new(&Budget::unlimited()))?)
+        Self::from_json(&crate::input::decode::read_text(
+            input,
+            name,
+            1 << 28,
+            &Tab::new(&Budget::unlimited()),
+        )?)
     }
 
     /// Reads the text of a certificate. It checks the form alone; [`Certificate::verify`] checks the claim.
@@ -83,6 +90,7 @@ impl Certificate {
             Claim::Law(claim) => claim.verify(budget),
             Claim::Period(claim) => claim.verify(budget),
             Claim::Quotient(claim) => claim.verify(budget),
+            Claim::Rerun(claim) => claim.verify(budget),
         }
     }
 }
@@ -94,6 +102,7 @@ impl std::fmt::Display for Certificate {
             Claim::Law(claim) => claim.fmt(f),
             Claim::Period(claim) => claim.fmt(f),
             Claim::Quotient(claim) => claim.fmt(f),
+            Claim::Rerun(claim) => claim.fmt(f),
         }
     }
 }

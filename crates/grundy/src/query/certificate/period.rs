@@ -50,6 +50,11 @@ impl Theorem {
 impl Sequence {
     /// The certificate of the period that [`Sequence::period`] proved.
     pub fn certificate(&self, budget: &Budget) -> Result<Certificate> {
+        if self.game.pattern().is_none() && self.table.has_period_test() {
+            return Ok(Certificate::new(super::Claim::Rerun(super::rerun::RerunClaim::new(
+                self, budget,
+            )?)));
+        }
         let law = self.table.law().ok_or_else(|| {
             Error::out_of_reach("no period is proved, so there is no certificate")
         })?;

@@ -15,6 +15,8 @@ use grundy_engine::heaps::checkpoint::Checkpoint;
 use grundy_engine::heaps::kernel::Instructions;
 use grundy_engine::heaps::store::{widen, with_cells};
 use grundy_engine::heaps::table::Table;
+use grundy_rules::Rows;
+use grundy_rules::backend::BackendKind;
 pub use report::PeriodReport;
 use serde::{Deserialize, Serialize};
 pub use summary::{NearPeriod, Sparseness, Summary};
@@ -36,6 +38,8 @@ pub struct Sequence {
     pub(crate) game: Game,
     pub(crate) table: Table,
     pub(crate) has_checkpoint: bool,
+    /// For rules on several numbers, those that stay the same along it.
+    pub(crate) kind: Option<Vec<u32>>,
 }
 
 /// How far [`Sequence::try_extend_to`] came.
@@ -109,7 +113,47 @@ impl Sequence {
                 "a position of `{game}` is not a single heap, so the game has no sequence of values"
             ))
         })?;
-        Ok(Self { game: game.clone(), table: heaps.table(instructions), has_checkpoint: false })
+        Ok(Self {
+            game: game.clone(),
+            table: heaps.table(instructions),
+            has_checkpoint: false,
+            kind: None,
+        })
+    }
+
+    /// The values of the states of one `kind`, by their size, in rules on a few numbers. With no numbers given, all are 0.
+    ///
+    /// The size is the number called `n`, or else the last.
+    pub fn of_kind(game: &Game, kind: &[u32]) -> Result<Self> {
+        Self::of_kind_by(game, kind, BackendKind::default())
+    }
+
+    pub(crate) fn of_kind_by(game: &Game, kind: &[u32], backend: BackendKind) -> Result<Self> {
+        let program = game.program.as_ref().filter(|_| game.has_kinds());
+        let program = program.ok_or_else(|| {
+            Error::input(format!(
+                "the states of `{game}` have no kinds: those are for rules such as `(k,n) -> ...`"
+            ))
+        })?;
+        let (names, count) = (program.names(), program.arity() - 1);
+        if !kind.is_empty() && kind.len() != count {
+            return Err(Error::input(format!(
+                "a kind is a state without its size, so here it has {count} of the numbers {}",
+                names.join(",")
+            )));
+        }
+        let (kind, size) = (
+            if kind.is_empty() { vec![0; count] } else { kind.to_vec() },
+            names.iter().position(|name| name == "n").unwrap_or(count),
+        );
+        let mut state: Vec<i64> = kind.iter().map(|&number| number.into()).collect();
+        state.insert(size, 0);
+        Ok(Self {
+            game: game.clone(),
+            table: Table::new(Rows::new(program, &state, size, backend)),
+            has_checkpoint: false,
+            kind: Some(kind),
+        })
     }
 
     /// Resumes from the file at `path`, creating it if need be, and keeps it current from now on.
@@ -117,8 +161,9 @@ impl Sequence {
     /// A file that is damaged, belongs to another game or is in use is refused and left untouched.
     #[cfg(feature = "files")]
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<()> {
-        let (checkpoint, saved) =
-            Checkpoint::open(path.as_ref(), &self.game.stored_name(), budget)?;
+        let name = self.game.stored_name()
+            + &self.kind.as_ref().map_or(String::new(), |kind| format!(" # kind {kind:?}"));
+        let (checkpoint, saved) = Checkpoint::open(path.as_ref(), &name, budget)?;
         self.has_checkpoint = true;
         self.table.resume(checkpoint, saved)
     }

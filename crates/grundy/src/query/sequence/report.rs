@@ -13,6 +13,9 @@ use super::{PeriodStatus, Periodicity, Sequence};
 pub struct PeriodReport {
     /// The game's name.
     pub game: String,
+    /// For rules on several numbers, the kind of the states.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<Vec<u32>>,
     /// The period, and how it is known.
     #[serde(flatten)]
     pub found: Periodicity,
@@ -55,6 +58,6 @@ impl Sequence {
             Err(error) => return Err(error),
         };
         let generating_function = self.generating_function(convention, budget).unwrap_or(None);
-        Ok(PeriodReport { game, found, generating_function, stopped })
+        Ok(PeriodReport { game, kind: self.kind.clone(), found, generating_function, stopped })
     }
 }

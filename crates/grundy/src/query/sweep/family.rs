@@ -37,12 +37,19 @@ impl Notation {
     }
 
     /// As [`Notation::games`], without keeping them.
-    pub fn each_game(&self, pattern: &str, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+    pub fn each_game(
+        &self,
+        pattern: &str,
+        mut visit: impl FnMut(Game) -> Result<()>,
+    ) -> Result<()> {
         let (pattern, budget) = (Text::new(pattern).trim(), self.budget());
-        let mut visit = |word: &str| budget.check().and_then(|()| self.game(word)).and_then(&mut visit);
+        let mut visit =
+            |word: &str| budget.check().and_then(|()| self.game(word)).and_then(&mut visit);
         match pattern.split_once(":subsets") {
             Some((name, range)) => subsets(&name, range, &mut visit),
-            None if !wildcards(&pattern).is_empty() && !pattern.contains("->") => codes(pattern, &mut visit),
+            None if !wildcards(&pattern).is_empty() && !pattern.contains("->") => {
+                codes(pattern, &mut visit)
+            }
             None => visit(&pattern),
         }
     }
@@ -59,7 +66,12 @@ impl Notation {
     }
 
     /// As [`Notation::read_games`], without keeping them.
-    pub fn read_each_game(&self, input: impl Read, name: &str, mut visit: impl FnMut(Game) -> Result<()>) -> Result<()> {
+    pub fn read_each_game(
+        &self,
+        input: impl Read,
+        name: &str,
+        mut visit: impl FnMut(Game) -> Result<()>,
+    ) -> Result<()> {
         let (text, mut count) = (read_text(input, name, 1 << 26, &Tab::new(&self.budget()))?, 0);
         let file = Text::in_file(&text, Some(name));
         each_cell(file, |cell| {
@@ -67,9 +79,14 @@ impl Notation {
             let add = |game: Game| {
                 Sequence::new(&game).map_err(|error| Text::new(&pattern).error(error.message()))?;
                 count += 1;
-                if count > Sweep::MAX_GAMES { Err(too_many(Text::new(&pattern))) } else { visit(game) }
+                if count > Sweep::MAX_GAMES {
+                    Err(too_many(Text::new(&pattern)))
+                } else {
+                    visit(game)
+                }
             };
-            self.each_game(&pattern, add).map_err(|error| error.in_file(name, cell.span().line.unwrap_or_default()))
+            self.each_game(&pattern, add)
+                .map_err(|error| error.in_file(name, cell.span().line.unwrap_or_default()))
         })
     }
 }
@@ -80,7 +97,8 @@ fn too_many(pattern: Text<'_>) -> grundy_core::Error {
 
 /// The places of the `?` that stand for digits. One in braces is a modifier.
 fn wildcards(pattern: &str) -> Vec<usize> {
-    let is_braced = |at: usize| pattern[..at].matches('{').count() > pattern[..at].matches('}').count();
+    let is_braced =
+        |at: usize| pattern[..at].matches('{').count() > pattern[..at].matches('}').count();
     pattern.match_indices('?').map(|it| it.0).take(64).filter(|&at| !is_braced(at)).collect()
 }
 
@@ -91,7 +109,9 @@ fn codes(pattern: Text<'_>, visit: &mut dyn FnMut(&str) -> Result<()>) -> Result
     places.iter().for_each(|&at| word.replace_range(at..=at, "0"));
     if !octal::is_code(&word) {
         let error = pattern.error("`?` stands only for a digit of a code");
-        return Err(error.with_hint("write `0.??7`, or for sets of amounts `subtract:subsets:1..7`"));
+        return Err(
+            error.with_hint("write `0.??7`, or for sets of amounts `subtract:subsets:1..7`")
+        );
     }
     octal::by_code(Text::new(&word))?;
     let count = places.iter().fold(1usize, |count, &at| count.saturating_mul(digits(at).len()));

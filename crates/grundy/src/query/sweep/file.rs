@@ -31,7 +31,10 @@ struct Versioned {
 impl SweepFile {
     /// Opens or creates the file, and visits its records in order, each with its offset. Any fault but a torn last line is
     /// refused, with the file untouched.
-    pub(super) fn open(path: &Path, mut visit: impl FnMut(SweepRecord, u64) -> Result<()>) -> Result<Self> {
+    pub(super) fn open(
+        path: &Path,
+        mut visit: impl FnMut(SweepRecord, u64) -> Result<()>,
+    ) -> Result<Self> {
         let name = path.display();
         let failed = |cause| Error::io(&name, cause);
         let refuse = |why: String| {
@@ -59,7 +62,9 @@ impl SweepFile {
                 )));
             }
             match serde_json::from_slice(text) {
-                Ok(record) => visit(record, sound + (text.as_ptr() as usize - line.as_ptr() as usize) as u64)?,
+                Ok(record) => {
+                    visit(record, sound + (text.as_ptr() as usize - line.as_ptr() as usize) as u64)?
+                }
                 Err(_) if text.is_empty() => {}
                 Err(cause) if !line.ends_with(b"\n") && is_torn(text, &cause, number) => break,
                 Err(cause) => {
@@ -119,8 +124,8 @@ impl SweepFile {
         let write = || -> io::Result<()> {
             let mut out = BufWriter::new(File::create(&draft)?);
             for record in records {
- out.write_all(&line(&record.map_err(io::Error::other)?)?)?;
-}
+                out.write_all(&line(&record.map_err(io::Error::other)?)?)?;
+            }
             let out = out.into_inner()?;
             out.set_permissions(self.file.metadata()?.permissions())?;
             out.sync_all()?;

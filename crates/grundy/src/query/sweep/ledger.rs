@@ -36,7 +36,9 @@ impl Ledger {
 
     fn record(&self, number: u32) -> Result<Option<SweepRecord>> {
         #[cfg(feature = "files")]
-        if let (Some(file), Some((_, offset)), false) = (&self.file, self.entries[number as usize], self.held.contains_key(&number)) {
+        if let (Some(file), Some((_, offset)), false) =
+            (&self.file, self.entries[number as usize], self.held.contains_key(&number))
+        {
             return file.read(offset).map(Some);
         }
         Ok(self.held.get(&number).cloned())
@@ -51,7 +53,11 @@ impl Ledger {
     /// Notes a record that is in the file at an `offset`, or else keeps it.
     fn note(&mut self, number: u32, record: SweepRecord, offset: Option<u64>) {
         self.entries[number as usize] = Some((record.reach(), offset.unwrap_or_default()));
-        if offset.is_some() { self.held.remove(&number) } else { self.held.insert(number, record) };
+        if offset.is_some() {
+            self.held.remove(&number)
+        } else {
+            self.held.insert(number, record)
+        };
     }
 
     pub(super) fn add(&mut self, record: SweepRecord) -> Result<()> {
@@ -66,7 +72,9 @@ impl Ledger {
 
     #[cfg(feature = "files")]
     pub(super) fn resume(&mut self, path: &Path) -> Result<()> {
-        for number in (0..self.entries.len() as u32).filter(|_| self.file.is_some()).collect::<Vec<_>>() {
+        for number in
+            (0..self.entries.len() as u32).filter(|_| self.file.is_some()).collect::<Vec<_>>()
+        {
             self.record(number)?.into_iter().for_each(|record| self.note(number, record, None));
         }
         // A game's later lines are merged once the file is known to be sound.
@@ -81,10 +89,13 @@ impl Ledger {
             }
             Ok(())
         });
-        let file = file.inspect_err(|_| firsts.iter().for_each(|&number| self.entries[number] = None))?;
+        let file =
+            file.inspect_err(|_| firsts.iter().for_each(|&number| self.entries[number] = None))?;
         self.file = Some(file);
         for offset in later {
-            let Some(line) = self.file.as_ref().map(|file| file.read(offset)).transpose()? else { break };
+            let Some(line) = self.file.as_ref().map(|file| file.read(offset)).transpose()? else {
+                break;
+            };
             let (number, record) = self.merged(line.clone())?;
             let offset = (record == line).then_some(offset);
             self.note(number, record, offset);
@@ -93,10 +104,16 @@ impl Ledger {
     }
 
     /// Visits the records of the games with these numbers, and leaves them in the file after those of the `others`.
-    pub(super) fn finish(&self, others: impl Iterator<Item = u32>, own: &[u32], mut visit: impl FnMut(SweepRecord)) -> Result<()> {
+    pub(super) fn finish(
+        &self,
+        others: impl Iterator<Item = u32>,
+        own: &[u32],
+        mut visit: impl FnMut(SweepRecord),
+    ) -> Result<()> {
         let others = others.filter_map(|number| self.record(number).transpose());
         let own = own.iter().filter_map(|&number| self.record(number).transpose());
-        let mut records = others.chain(own.inspect(|record| record.iter().cloned().for_each(&mut visit)));
+        let mut records =
+            others.chain(own.inspect(|record| record.iter().cloned().for_each(&mut visit)));
         #[cfg(feature = "files")]
         if let Some(file) = &self.file {
             return file.replace(records);

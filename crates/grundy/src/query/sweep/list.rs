@@ -6,17 +6,25 @@ use grundy_core::text::Text;
 use crate::input::table::{Cutter, unquote};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
-const HEADINGS: [&str; 8] = ["game", "games", "code", "codes", "octal", "octal code", "rules", "pattern"];
+const HEADINGS: [&str; 8] =
+    ["game", "games", "code", "codes", "octal", "octal code", "rules", "pattern"];
 /// How many lines may stand above a header.
 const TITLE_LINES: usize = 8;
 
 /// Visits the cell of each game, with any quotes.
-pub(super) fn each_cell<'a>(file: Text<'a>, mut visit: impl FnMut(Text<'a>) -> Result<()>) -> Result<()> {
+pub(super) fn each_cell<'a>(
+    file: Text<'a>,
+    mut visit: impl FnMut(Text<'a>) -> Result<()>,
+) -> Result<()> {
     let Some((mut cutter, column, width, mut rest)) = header(file.as_str()) else {
         let cells = file.pieces(|c| c == '\n').map(|line| line.locate(lone_cell(line.as_str())));
-        return cells.filter(|cell| !cell.is_empty() && !cell.starts_with("sep=")).try_for_each(visit);
+        return cells
+            .filter(|cell| !cell.is_empty() && !cell.starts_with("sep="))
+            .try_for_each(visit);
     };
-    while let Some((line, after)) = (!rest.is_empty()).then(|| rest.split_once('\n').unwrap_or((rest, ""))) {
+    while let Some((line, after)) =
+        (!rest.is_empty()).then(|| rest.split_once('\n').unwrap_or((rest, "")))
+    {
         if line.trim().is_empty() || line.trim_start().starts_with('#') {
             rest = after;
             continue;
@@ -38,16 +46,23 @@ pub(super) fn each_cell<'a>(file: Text<'a>, mut visit: impl FnMut(Text<'a>) -> R
 
 /// How the rows are cut, the column of the games, how many columns there are, and the text below the header.
 fn header(text: &str) -> Option<(Cutter, usize, usize, &str)> {
-    let heading = |cell: &str| HEADINGS.iter().position(|heading| heading.eq_ignore_ascii_case(unquote(cell).trim()));
-    text.split_inclusive('\n').filter(|line| !line.trim().is_empty() && !line.starts_with('#')).take(TITLE_LINES).find_map(|line| {
-        let from_here = &text[line.as_ptr() as usize - text.as_ptr() as usize..];
-        DELIMITERS.into_iter().find_map(|delimiter| {
-            let mut cutter = Cutter::new(delimiter);
-            let (_, cells, rest) = cutter.cut(from_here);
-            let column = (0..cells.len()).filter(|&at| heading(cells[at]).is_some()).min_by_key(|&at| heading(cells[at]))?;
-            Some((cutter, column, cells.len(), rest))
+    let heading = |cell: &str| {
+        HEADINGS.iter().position(|heading| heading.eq_ignore_ascii_case(unquote(cell).trim()))
+    };
+    text.split_inclusive('\n')
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .take(TITLE_LINES)
+        .find_map(|line| {
+            let from_here = &text[line.as_ptr() as usize - text.as_ptr() as usize..];
+            DELIMITERS.into_iter().find_map(|delimiter| {
+                let mut cutter = Cutter::new(delimiter);
+                let (_, cells, rest) = cutter.cut(from_here);
+                let column = (0..cells.len())
+                    .filter(|&at| heading(cells[at]).is_some())
+                    .min_by_key(|&at| heading(cells[at]))?;
+                Some((cutter, column, cells.len(), rest))
+            })
         })
-    })
 }
 
 /// The game in a line of its own, without any remark or empty cells.

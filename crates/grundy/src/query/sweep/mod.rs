@@ -48,7 +48,10 @@ struct Games {
 
 impl std::fmt::Debug for Sweep {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Sweep").field("games", &self.len()).field("allowance", &self.allowance).finish_non_exhaustive()
+        f.debug_struct("Sweep")
+            .field("games", &self.len())
+            .field("allowance", &self.allowance)
+            .finish_non_exhaustive()
     }
 }
 
@@ -69,17 +72,24 @@ impl Sweep {
     /// Adds a game, unless the sweep has it. Only its word is kept, if that will give it again.
     pub fn include(&mut self, game: Game) -> Result<()> {
         Sequence::new(&game)?;
-        let (number, Games { order, is_own, kept }) = (self.ledger.number(&game.identity), &mut self.games);
+        let (number, Games { order, is_own, kept }) =
+            (self.ledger.number(&game.identity), &mut self.games);
         is_own.resize(self.ledger.names.len(), false);
         if is_own[number as usize] {
             return Ok(());
         }
         if order.len() == Self::MAX_GAMES {
-            return Err(Error::input(format!("a sweep may have at most {} games", Self::MAX_GAMES)));
+            return Err(Error::input(format!(
+                "a sweep may have at most {} games",
+                Self::MAX_GAMES
+            )));
         }
         is_own[number as usize] = true;
         order.push(number);
-        if !game.is_self_contained || matches!(game.origin, Origin::Host) || game.identity.len() > 1 << 12 {
+        if !game.is_self_contained
+            || matches!(game.origin, Origin::Host)
+            || game.identity.len() > 1 << 12
+        {
             kept.insert(number, game);
         }
         Ok(())
@@ -119,11 +129,17 @@ impl Sweep {
     }
 
     fn undone(&self) -> impl Iterator<Item = u32> {
-        self.games.order.iter().copied().filter(|&number| self.ledger.reach(number).is_none_or(|reach| !reach.is_done(self.allowance)))
+        self.games.order.iter().copied().filter(|&number| {
+            self.ledger.reach(number).is_none_or(|reach| !reach.is_done(self.allowance))
+        })
     }
 
     fn game(&self, number: u32) -> Result<Game> {
-        self.games.kept.get(&number).cloned().map_or_else(|| self.ledger.names.name(number).parse(), Ok)
+        self.games
+            .kept
+            .get(&number)
+            .cloned()
+            .map_or_else(|| self.ledger.names.name(number).parse(), Ok)
     }
 
     /// Adds a record that another sweep made, as on another machine. A game still has one record.
@@ -173,12 +189,15 @@ impl Sweep {
         let (total, allowance) = (self.len() as u64, self.allowance);
         let (next, has_failed) = (AtomicUsize::new(0), Arc::new(AtomicBool::new(false)));
         let (flag, outer) = (has_failed.clone(), budget.clone());
-        let each = (budget.clone().with_threads(budget.threads() / workers)).with_cancel(move || flag.load(Relaxed) || outer.check().is_err());
+        let each = (budget.clone().with_threads(budget.threads() / workers))
+            .with_cancel(move || flag.load(Relaxed) || outer.check().is_err());
         budget.report("games", *done as u64, Some(total));
         let shared = Mutex::new((self, done));
         let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
         let work = || {
-            while let Some(&number) = games.get(next.fetch_add(1, Relaxed)).filter(|_| each.check().is_ok()) {
+            while let Some(&number) =
+                games.get(next.fetch_add(1, Relaxed)).filter(|_| each.check().is_ok())
+            {
                 let game = lock().0.game(number)?;
                 let Ok(record) = SweepRecord::compute(&game, allowance, &each) else { continue };
                 let (sweep, done) = &mut *lock();
@@ -193,7 +212,9 @@ impl Sweep {
         };
         std::thread::scope(|scope| {
             let started: Vec<_> = (0..workers).map(|_| scope.spawn(work)).collect();
-            started.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            started.into_iter().try_for_each(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })
     }
 
@@ -206,7 +227,8 @@ impl Sweep {
 
     /// As [`Sweep::finish`], without keeping the records.
     pub fn finish_each(self, visit: impl FnMut(SweepRecord)) -> Result<()> {
-        let others = (0..self.ledger.names.len() as u32).filter(|&number| self.games.is_own.get(number as usize) != Some(&true));
+        let others = (0..self.ledger.names.len() as u32)
+            .filter(|&number| self.games.is_own.get(number as usize) != Some(&true));
         self.ledger.finish(others, &self.games.order, visit)
     }
 }

@@ -77,7 +77,8 @@ impl Reach {
     /// Whether more work under `allowance` could add nothing.
     pub(super) fn is_done(&self, allowance: Allowance) -> bool {
         let is_no_looser = |(kind, limit)| allowance.limit(kind).is_none_or(|own| own <= limit);
-        self.settled >= allowance.to || self.to >= allowance.to && self.stopped.is_none_or(is_no_looser)
+        self.settled >= allowance.to
+            || self.to >= allowance.to && self.stopped.is_none_or(is_no_looser)
     }
 }
 
@@ -115,8 +116,13 @@ impl SweepRecord {
 
     pub(super) fn reach(&self) -> Reach {
         let is_proved = self.found.status == PeriodStatus::Proved;
-        let stopped = self.stopped.as_ref().map(|stop| (stop.kind, stop.limit.unwrap_or(f64::NEG_INFINITY)));
-        Reach { settled: if is_proved { u64::MAX } else { self.found.computed_to }, to: self.to, stopped }
+        let stopped =
+            self.stopped.as_ref().map(|stop| (stop.kind, stop.limit.unwrap_or(f64::NEG_INFINITY)));
+        Reach {
+            settled: if is_proved { u64::MAX } else { self.found.computed_to },
+            to: self.to,
+            stopped,
+        }
     }
 
     /// This record, with the findings of `earlier` if a limit kept it from getting as far.

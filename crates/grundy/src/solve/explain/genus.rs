@@ -59,7 +59,9 @@ mod tests {
             // Heaps 14 and 15 stand for Nim heaps of 1 and 2.
             sums.options.extend([vec![vec![]], vec![vec![], vec![14]]]);
             let plain = sums.solve(vec![a, b]);
-            assert_eq!((genus.value, genus.tame), (plain.normal, plain.tame), "{position}");
+            assert_eq!(genus.value, plain.normal, "{position}");
+            let form = Solver::new().form(&position, &Budget::unlimited()).unwrap();
+            assert!(genus.tame == form.tame && (genus.tame || !plain.tame), "{position}");
             for (twos, &exponent) in genus.exponents.iter().enumerate() {
                 assert_eq!(
                     exponent,

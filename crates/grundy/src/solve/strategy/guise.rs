@@ -9,8 +9,15 @@ use crate::game::{Position, Query, Step, Term};
 use crate::solve::knowledge::Knowledge;
 use crate::solve::solution::{Grounds, Solution};
 
-pub(super) fn attempt(knowledge: &mut Knowledge, position: &Position, query: Query, budget: &Budget) -> Result<Attempt> {
-    if query.convention == Convention::Normal || position.games().all(|game| game.can.guise.is_none()) {
+pub(super) fn attempt(
+    knowledge: &mut Knowledge,
+    position: &Position,
+    query: Query,
+    budget: &Budget,
+) -> Result<Attempt> {
+    if query.convention == Convention::Normal
+        || position.games().all(|game| game.can.guise.is_none())
+    {
         return Ok(Attempt::Declined("there are no heaps to write out"));
     }
     // For each term, where the heaps of each of its parts start.
@@ -31,7 +38,8 @@ pub(super) fn attempt(knowledge: &mut Knowledge, position: &Position, query: Que
     let mut solution = plan(knowledge, &plain, query, budget)?;
     let Found { moves, count, .. } = std::mem::replace(&mut solution.winning, Found::new(0));
     let is_whole = count.is_some_and(|count| count == moves.len() as u64);
-    let mut winning = if is_whole { Found::new(query.moves) } else { Found::partial(query.moves, []) };
+    let mut winning =
+        if is_whole { Found::new(query.moves) } else { Found::partial(query.moves, []) };
     for (term, step) in moves {
         let Term { game, parts } = &position.terms[term];
         let Some(guise) = &game.can.guise else {
@@ -44,5 +52,11 @@ pub(super) fn attempt(knowledge: &mut Knowledge, position: &Position, query: Que
         }
     }
     let (outcome, methods) = (solution.outcome, std::mem::take(&mut solution.methods));
-    Ok(Attempt::Solved(Solution { outcome, value: None, winning, methods, grounds: Grounds::Guise(Box::new((plain, solution))) }))
+    Ok(Attempt::Solved(Solution {
+        outcome,
+        value: None,
+        winning,
+        methods,
+        grounds: Grounds::Guise(Box::new((plain, solution))),
+    }))
 }

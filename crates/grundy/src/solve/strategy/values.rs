@@ -15,7 +15,8 @@ use crate::solve::solution::{Grounds, Methods, Solution, total, with_outcome};
 pub(super) fn targets(values: &[Valued], convention: Convention) -> impl Iterator<Item = Value> {
     let large = values.iter().filter(|(value, _)| value.is_large()).count();
     // The size of a Nim heap cancels itself. Of the other values, any two swamp all the rest.
-    let (heaps, odd): (Vec<Valued>, Vec<Valued>) = values.iter().cloned().partition(|(value, _)| cancels(value));
+    let (heaps, odd): (Vec<Valued>, Vec<Valued>) =
+        values.iter().cloned().partition(|(value, _)| cancels(value));
     let (sum, wins) = (total(&heaps), odd.iter().filter(|(value, _)| *value == Value::Win).count());
     let odd: Vec<Valued> = odd.into_iter().filter(|(value, _)| *value != Value::Win).collect();
     values.iter().map(move |(value, _)| {

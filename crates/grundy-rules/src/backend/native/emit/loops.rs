@@ -89,7 +89,8 @@ impl<'a> Emitter<'a> {
         let weight =
             1 + clause.expressions().filter(is_counted).map(weight).sum::<i64>().min(1 << 16) / 16;
         let is_light = !drops_lists && clause.expressions().map(self::weight).sum::<i64>() <= LIGHT;
-        let innermost = (is_light && self.program.clauses().len() <= 8).then(|| self.program.arity() + clause.names.len());
+        let innermost = (is_light && self.program.clauses().len() <= 8)
+            .then(|| self.program.arity() + clause.names.len());
         Manner { weight, may_stop, drops_lists, is_ordered: false, is_backwards: false, innermost }
     }
 
@@ -290,16 +291,18 @@ impl<'a> Emitter<'a> {
             self.b.ins().imul_imm(count, manner.weight)
         };
         self.charge(amount);
-        let (from, to, step) = match manner.is_backwards && !manner.is_ordered {
-            true => (last.value, first.value, self.b.ins().ineg(step.value)),
-            false => (first.value, last.value, step.value),
+        let (from, to, step) = if manner.is_backwards && !manner.is_ordered {
+            (last.value, first.value, self.b.ins().ineg(step.value))
+        } else {
+            (first.value, last.value, step.value)
         };
         let (item, beyond, head) =
             (self.variable(from), self.b.ins().iadd(to, step), self.b.create_block());
         let end = self.b.create_block();
         if !manner.may_stop && manner.innermost == Some(self.variables.len() + 1) {
             let (many, odd) = (self.b.create_block(), self.b.ins().band_imm(count, UNROLLED - 1));
-            let [rest, stride] = [self.b.ins().imul(odd, step), self.b.ins().imul_imm(step, UNROLLED)];
+            let [rest, stride] =
+                [self.b.ins().imul(odd, step), self.b.ins().imul_imm(step, UNROLLED)];
             let stop = self.b.ins().isub(beyond, rest);
             self.leave_when(count, IntCC::SignedLessThan, UNROLLED, head);
             self.jump(many, many);
@@ -346,8 +349,14 @@ impl<'a> Emitter<'a> {
         let (may_stop, weight) =
             (matches!(fold, Fold::Any | Fold::All), 1 + weight(body).min(1 << 16) / 16);
         let drops_lists = depth == 0 && body.operands().skip(1).any(has_lists);
-        let manner =
-            Manner { weight, may_stop, drops_lists, is_ordered: true, is_backwards: false, innermost: None };
+        let manner = Manner {
+            weight,
+            may_stop,
+            drops_lists,
+            is_ordered: true,
+            is_backwards: false,
+            innermost: None,
+        };
         let (start, zero) = (self.load(slot::PENDING), self.word(0));
         let (total, has_item, settled, mut range) =
             (self.variable(zero), self.variable(zero), self.b.create_block(), None);

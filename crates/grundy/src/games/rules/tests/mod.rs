@@ -1,4 +1,5 @@
 mod answers;
+mod kinds;
 mod recognition;
 
 use std::collections::{BTreeSet, HashMap};

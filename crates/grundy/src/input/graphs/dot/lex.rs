@@ -43,9 +43,15 @@ impl<'a> Lexer<'a> {
 
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
-            let rest = self.rest.locate(self.rest.as_str().trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '\u{feff}'));
-            let length = if rest.starts_with("/*") {
-                4 + rest[2..].find("*/").ok_or_else(|| rest.slice(..2).error("this comment is never closed"))?
+            let rest = self.rest.locate(
+                self.rest
+                    .as_str()
+                    .trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '\u{feff}'),
+            );
+            let length = if let Some(comment) = rest.as_str().strip_prefix("/*") {
+                4 + comment
+                    .find("*/")
+                    .ok_or_else(|| rest.slice(..2).error("this comment is never closed"))?
             } else if rest.starts_with("//") || rest.starts_with('#') {
                 rest.find('\n').unwrap_or(rest.len())
             } else {
@@ -61,29 +67,45 @@ impl<'a> Lexer<'a> {
     /// The next token, and its length.
     fn read(&self) -> Result<(Token<'a>, usize)> {
         let rest = self.rest.as_str();
-        let until = |start: usize, goes_on: fn(char) -> bool| rest[start..].find(|c| !goes_on(c)).map_or(rest.len(), |at| start + at);
+        let until = |start: usize, goes_on: fn(char) -> bool| {
+            rest[start..].find(|c| !goes_on(c)).map_or(rest.len(), |at| start + at)
+        };
         let Some(first) = rest.chars().next() else { return Ok((Token::End, 0)) };
         let length = match first {
             '"' => return self.quoted(),
             '<' => return self.html(),
             _ if is_letter(first) => until(0, |c| is_letter(c) || c.is_ascii_digit()),
-            _ if rest.strip_prefix('-').unwrap_or(rest).trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit()) => {
+            _ if rest
+                .strip_prefix('-')
+                .unwrap_or(rest)
+                .trim_start_matches('.')
+                .starts_with(|c: char| c.is_ascii_digit()) =>
+            {
                 let end = until(1, |c| c.is_ascii_digit() || c == '.');
                 return Ok((Token::Name(rest[..end].into()), end));
             }
             _ => {
                 let mark = MARKS.iter().find(|mark| rest.starts_with(**mark));
-                let stray = || self.rest.char_at(0).error("this has no meaning in DOT").with_hint("put a name like this in double quotes");
+                let stray = || {
+                    self.rest
+                        .char_at(0)
+                        .error("this has no meaning in DOT")
+                        .with_hint("put a name like this in double quotes")
+                };
                 return mark.map(|&mark| (Token::Symbol(mark), mark.len())).ok_or_else(stray);
             }
         };
         let keyword = KEYWORDS.iter().find(|keyword| keyword.eq_ignore_ascii_case(&rest[..length]));
-        Ok((keyword.map_or(Token::Name(rest[..length].into()), |&keyword| Token::Symbol(keyword)), length))
+        Ok((
+            keyword.map_or(Token::Name(rest[..length].into()), |&keyword| Token::Symbol(keyword)),
+            length,
+        ))
     }
 
     /// Whether the token at hand is a number that runs into a letter, which Graphviz cuts in two.
     pub(super) fn is_badly_delimited(&self) -> bool {
-        self.written.starts_with(|c: char| c.is_ascii_digit()) && (self.rest.starts_with(is_letter) || self.written.matches('.').count() > 1)
+        self.written.starts_with(|c: char| c.is_ascii_digit())
+            && (self.rest.starts_with(is_letter) || self.written.matches('.').count() > 1)
     }
 
     /// A backslash hides only a quote or a line end.

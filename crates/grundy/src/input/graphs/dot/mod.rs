@@ -22,14 +22,24 @@ pub(super) fn opens(text: Text<'_>) -> bool {
 pub(super) fn read(text: Text<'_>, list: &mut EdgeList) -> Result<bool> {
     let mut tokens = Lexer::new(text)?;
     let (is_strict, directed) = tokens.header()?;
-    let mut parser = Parser { tokens, list, directed, members: vec![Vec::new()], subgraphs: HashMap::new(), open: Vec::new() };
+    let mut parser = Parser {
+        tokens,
+        list,
+        directed,
+        members: vec![Vec::new()],
+        subgraphs: HashMap::new(),
+        open: Vec::new(),
+    };
     parser.statements()?;
     let Parser { mut tokens, list, .. } = parser;
     tokens.eat(";")?;
     match tokens.token {
         Token::End => {}
         Token::Symbol("strict" | "graph" | "digraph") => {
-            return Err(tokens.written.error("a second graph starts here").with_hint("keep one graph in the file"));
+            return Err(tokens
+                .written
+                .error("a second graph starts here")
+                .with_hint("keep one graph in the file"));
         }
         _ => return Err(tokens.expected("the end of the file")),
     }
@@ -83,7 +93,9 @@ impl<'a> Lexer<'a> {
     fn header(&mut self) -> Result<(bool, bool)> {
         let (is_strict, directed) = (self.eat("strict")?, self.eat("digraph")?);
         if !directed && !self.eat("graph")? {
-            return Err(self.expected("`digraph` or `graph`").with_hint("if this is an edge list, say `--graph-format edges`"));
+            return Err(self
+                .expected("`digraph` or `graph`")
+                .with_hint("if this is an edge list, say `--graph-format edges`"));
         }
         self.optional_name()?;
         self.require("{").map(|()| (is_strict, directed))
@@ -121,7 +133,10 @@ impl Parser<'_, '_> {
             self.list.step()?;
             if self.tokens.eat("graph")? || self.tokens.eat("node")? || self.tokens.eat("edge")? {
                 if !self.tokens.is("[") {
-                    return Err(self.tokens.expected("`[`").with_hint("put a name that is a keyword in double quotes"));
+                    return Err(self
+                        .tokens
+                        .expected("`[`")
+                        .with_hint("put a name that is a keyword in double quotes"));
                 }
             } else if !self.tokens.eat(";")? {
                 self.chain()?;
@@ -144,7 +159,10 @@ impl Parser<'_, '_> {
         }
         if self.tokens.is(other) {
             let kind = if self.directed { "digraph" } else { "graph" };
-            return Err(self.tokens.written.error(format!("the edges of a {kind} are written `{own}`")));
+            return Err(self
+                .tokens
+                .written
+                .error(format!("the edges of a {kind} are written `{own}`")));
         }
         Ok(())
     }
@@ -157,7 +175,10 @@ impl Parser<'_, '_> {
         let mut ends = Vec::new();
         while ends.is_empty() || self.tokens.eat(",")? {
             if self.tokens.is_badly_delimited() {
-                let error = self.tokens.written.error("this is ambiguous: Graphviz would end the name after its number");
+                let error = self
+                    .tokens
+                    .written
+                    .error("this is ambiguous: Graphviz would end the name after its number");
                 return Err(error.with_hint("put the name in double quotes"));
             }
             let name = self.tokens.name()?;
@@ -177,11 +198,17 @@ impl Parser<'_, '_> {
     /// A name that was used before goes on with that subgraph.
     fn subgraph(&mut self) -> Result<Vec<u32>> {
         if self.open.len() == MAX_DEPTH {
-            return Err(self.tokens.written.error(format!("subgraphs may be nested at most {MAX_DEPTH} deep")));
+            return Err(self
+                .tokens
+                .written
+                .error(format!("subgraphs may be nested at most {MAX_DEPTH} deep")));
         }
         let name = if self.tokens.eat("subgraph")? { self.tokens.optional_name()? } else { None };
         let (parent, fresh) = (self.open.last().copied().unwrap_or(0), self.members.len());
-        let (is_named, number) = (name.is_some(), name.map_or(fresh, |name| *self.subgraphs.entry((parent, name)).or_insert(fresh)));
+        let (is_named, number) = (
+            name.is_some(),
+            name.map_or(fresh, |name| *self.subgraphs.entry((parent, name)).or_insert(fresh)),
+        );
         self.members.extend((number == fresh).then(Vec::new));
         if !is_named || self.tokens.is("{") {
             self.tokens.require("{")?;
