@@ -195,8 +195,10 @@ fn a_box_is_counted_summed_and_listed() {
             let range = Some(BigUint::from(from as u64)..=BigUint::from(to as u64));
             let (tuples, mut listed) =
                 (automaton.tuples(&[range.clone(), range], 0, &budget).unwrap(), Vec::new());
-            let mut keep =
-                |tuple: &[BigUint]| Ok(ControlFlow::Continue(listed.push(tuple.to_vec())));
+            let mut keep = |tuple: &[BigUint]| {
+                listed.push(tuple.to_vec());
+                Ok(ControlFlow::Continue(()))
+            };
             assert!(tuples.each(&[0, 1], &budget, &mut keep).unwrap().is_continue());
             assert_eq!(listed, wanted);
             assert_eq!(tuples.count(&budget).unwrap(), wanted.len().into());

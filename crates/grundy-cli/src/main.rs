@@ -9,6 +9,7 @@ mod dialogue;
 mod files;
 mod output;
 mod picture;
+mod progress;
 mod run;
 
 use std::process::ExitCode;

@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use grundy::{Convention, Error, Result};
 
-use crate::run::hide_progress;
+use crate::progress;
 
 pub const STRONG: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -21,7 +21,7 @@ fn failed(cause: io::Error) -> Error {
 
 /// Prints `text`, with its colours only where they are wanted.
 pub fn print(text: impl Display) -> Result<()> {
-    hide_progress();
+    progress::hide();
     let mut out = anstream::stdout().lock();
     out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()).map_err(failed)
 }
@@ -69,7 +69,7 @@ pub fn label_guess(is_proved: bool) {
 }
 
 fn say(style: Style, label: &str, message: impl Display) {
-    hide_progress();
+    progress::hide();
     // With standard error gone, there is nowhere left to report to.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }
@@ -103,7 +103,7 @@ impl Stream {
 
     pub fn flush(&mut self) -> Result<()> {
         if self.is_terminal && !self.buffer.is_empty() {
-            hide_progress();
+            progress::hide();
         }
         let mut out = io::stdout().lock();
         let written = out.write_all(&self.buffer).and_then(|()| out.flush());

@@ -1,23 +1,20 @@
-//! The budget of one command: its limits, Ctrl-C, and the progress bar.
+//! The budget of one command: its limits, Ctrl-C, and its reports.
 
 use std::io::{IsTerminal, Write as _};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use grundy::{Budget, Progress};
-use indicatif::{ProgressBar, ProgressStyle};
+use grundy::Budget;
 
 use crate::args::Limits;
+use crate::progress;
 
 /// The exit status after Ctrl-C, as shells expect it.
 pub const INTERRUPTED: u8 = 130;
 pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
 pub const ANSWER_TIME: Duration = Duration::from_secs(10);
-
-/// The bar on the screen, and what it counts. There is one terminal, so there is one bar.
-static BAR: Mutex<Option<(ProgressBar, &str, bool)>> = Mutex::new(None);
 
 impl Limits {
     /// The budget for work that might never end, which has a time limit by default.
@@ -59,7 +56,7 @@ impl Limits {
         let budget = self.limits(default_time).with_cancel(move || interrupted.load(Relaxed));
         let started = Instant::now();
         if std::io::stderr().is_terminal() {
-            budget.with_progress(move |progress| show(progress, started))
+            budget.with_progress(move |done| progress::show(done, started))
         } else {
             budget
         }
@@ -67,7 +64,7 @@ impl Limits {
 }
 
 fn log(line: &str) {
-    hide_progress();
+    progress::hide();
     // A closed pipe must not end the work. The stream drops any escape codes in a game's name.
     let _ = writeln!(anstream::StripStream::new(std::io::stderr()), "{line}");
 }
@@ -98,43 +95,8 @@ fn watch_for_interrupt() -> Arc<AtomicBool> {
     let _ = ctrlc::set_handler(move || {
         flag.store(true, Relaxed);
         std::thread::sleep(Duration::from_secs(2));
-        hide_progress();
+        progress::hide();
         std::process::exit(INTERRUPTED.into());
     });
     interrupted
-}
-
-fn show(progress: Progress, started: Instant) {
-    if started.elapsed() < Duration::from_millis(500) {
-        return;
-    }
-    let mut shown = BAR.lock().unwrap_or_else(PoisonError::into_inner);
-    let has_total = progress.total.is_some();
-    if let Some((stale, ..)) =
-        shown.take_if(|shown| (shown.1, shown.2) != (progress.unit, has_total))
-    {
-        stale.finish_and_clear();
-    }
-    let (bar, ..) = shown.get_or_insert_with(|| {
-        let template = if has_total {
-            "{elapsed_precise} {wide_bar} {human_pos} of {human_len} {msg}, {eta} left"
-        } else {
-            "{elapsed_precise} {spinner} {human_pos} {msg}"
-        };
-        let style =
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::no_length().with_style(style).with_message(progress.unit);
-        (bar.with_elapsed(started.elapsed()), progress.unit, has_total)
-    });
-    if let Some(total) = progress.total {
-        bar.set_length(total);
-    }
-    bar.set_position(progress.done);
-}
-
-/// Clears the bar so that something can be printed. The next report draws it again.
-pub fn hide_progress() {
-    if let Some((bar, ..)) = BAR.lock().unwrap_or_else(PoisonError::into_inner).take() {
-        bar.finish_and_clear();
-    }
 }

@@ -18,7 +18,9 @@ pub struct File(Py<PyAny>, String);
 
 impl Read for &File {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let bytes: PyBackedBytes = Python::attach(|py| PyResult::Ok(self.0.bind(py).call_method1("read", (buffer.len(),))?.extract()?))?;
+        let bytes: PyBackedBytes = Python::attach(|py| {
+            PyResult::Ok(self.0.bind(py).call_method1("read", (buffer.len(),))?.extract()?)
+        })?;
         bytes.as_ref().read(buffer)
     }
 }
@@ -31,16 +33,28 @@ pub struct Shape(String, Option<NonZeroU32>, String, Option<String>, Option<Stri
 const BYTES_PER_BYTE: u64 = 6;
 
 #[pyfunction]
-pub fn batch(py: Python<'_>, game: GameSpec, file: File, shape: Shape, options: (bool, Option<usize>, bool, Option<usize>, bool), limits: Limits) -> PyResult<Vec<String>> {
+pub fn batch(
+    py: Python<'_>,
+    game: GameSpec,
+    file: File,
+    shape: Shape,
+    options: (bool, Option<usize>, bool, Option<usize>, bool),
+    limits: Limits,
+) -> PyResult<Vec<String>> {
     let (misere, moves, value, players, guess) = options;
-    let options = Options::default().convention(convention(misere)).value(value).moves(moves.unwrap_or(usize::MAX));
+    let options = Options::default()
+        .convention(convention(misere))
+        .value(value)
+        .moves(moves.unwrap_or(usize::MAX));
     let options = players.into_iter().fold(options, Options::players);
     let Shape(layout, width, ending, read, position) = shape;
     let layout = match (layout.as_str(), width) {
         ("cases", width) => Ok(Layout::Cases(width)),
         ("lines", None) => Ok(Layout::Lines),
         ("counted", None) => Ok(Layout::Counted),
-        _ => Err(Error::input("`layout` is \"lines\", \"counted\" or \"cases\", and only the last has a `width`")),
+        _ => Err(Error::input(
+            "`layout` is \"lines\", \"counted\" or \"cases\", and only the last has a `width`",
+        )),
     };
     let ending = match ending.as_str() {
         "total" => Ok(Ending::Total),
@@ -74,9 +88,12 @@ pub fn batch(py: Python<'_>, game: GameSpec, file: File, shape: Shape, options: 
 #[pyfunction]
 pub fn verify(py: Python<'_>, file: File, limits: Limits) -> PyResult<(bool, String)> {
     limits.run(py, |budget| {
-        let checked = Certificate::read(&file, &file.1).and_then(|claim| claim.verify(budget).map(|()| claim));
+        let checked = Certificate::read(&file, &file.1)
+            .and_then(|claim| claim.verify(budget).map(|()| claim));
         match checked {
-            Err(error) if error.kind() == ErrorKind::Refuted => Ok((false, error.message().to_owned())),
+            Err(error) if error.kind() == ErrorKind::Refuted => {
+                Ok((false, error.message().to_owned()))
+            }
             checked => Ok((true, checked?.to_string())),
         }
     })

@@ -40,7 +40,14 @@ impl GameSpec {
     }
 
     /// As [`Batch::described`].
-    pub fn described<'a>(self, read: &str, position: Option<&str>, input: impl Read + 'a, name: &str, budget: &Budget) -> Result<Batch<'a>> {
+    pub fn described<'a>(
+        self,
+        read: &str,
+        position: Option<&str>,
+        input: impl Read + 'a,
+        name: &str,
+        budget: &Budget,
+    ) -> Result<Batch<'a>> {
         Batch::described(&notation(&self.1, budget)?, &self.0, read, position, input, name)
     }
 

@@ -12,7 +12,10 @@ mod sweep;
 
 use std::path::PathBuf;
 
-use grundy::{BigUint, CountOptions, Convention, Entry, Error, Options, Plot, Sequence, Solver, Subject, Tabulation, Vertices};
+use grundy::{
+    BigUint, Convention, CountOptions, Entry, Error, Options, Plot, Sequence, Solver, Subject,
+    Tabulation, Vertices,
+};
 use input::{GameSpec, convention};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
@@ -25,7 +28,12 @@ fn json(value: &impl serde::Serialize) -> String {
 /// The JSON of a result that a limit may have cut short, that limit's exception, and any certificate.
 type Partial = (String, Option<PyErr>, Option<String>);
 
-fn partial(py: Python<'_>, result: &impl serde::Serialize, stopped: Option<Error>, certificate: Option<String>) -> Partial {
+fn partial(
+    py: Python<'_>,
+    result: &impl serde::Serialize,
+    stopped: Option<Error>,
+    certificate: Option<String>,
+) -> Partial {
     (json(result), stopped.map(|error| raise(py, error)), certificate)
 }
 
@@ -135,7 +143,13 @@ fn values<'py>(
 
 /// Each value, outcome or genus as text, row by row, and whether the rows make a grid.
 #[pyfunction]
-fn cells(py: Python<'_>, game: GameSpec, heaps: (u64, u64), flags: (bool, bool, bool), limits: Limits) -> PyResult<(Vec<String>, bool)> {
+fn cells(
+    py: Python<'_>,
+    game: GameSpec,
+    heaps: (u64, u64),
+    flags: (bool, bool, bool),
+    limits: Limits,
+) -> PyResult<(Vec<String>, bool)> {
     let subject = match flags {
         (.., true) => Subject::Genus,
         (false, false, _) => Subject::Value,
@@ -143,13 +157,18 @@ fn cells(py: Python<'_>, game: GameSpec, heaps: (u64, u64), flags: (bool, bool, 
     };
     limits.run(py, |budget| {
         let (game, mut cells) = (game.game(budget)?, Vec::new());
-        Tabulation::new(&game, subject)?.each(&heaps.0.into(), &heaps.1.into(), budget, |entry| {
-            match entry {
-                Entry::Numbers(values) => cells.extend(values.iter().map(u64::to_string)),
-                entry => cells.push(entry.to_string()),
-            }
-            Ok(())
-        })?;
+        Tabulation::new(&game, subject)?.each(
+            &heaps.0.into(),
+            &heaps.1.into(),
+            budget,
+            |entry| {
+                match entry {
+                    Entry::Numbers(values) => cells.extend(values.iter().map(u64::to_string)),
+                    entry => cells.push(entry.to_string()),
+                }
+                Ok(())
+            },
+        )?;
         Ok((cells, game.is_grid()))
     })
 }
@@ -161,21 +180,47 @@ type Vertex = (String, String, Option<String>, Option<u64>);
 fn vertices(py: Python<'_>, game: GameSpec, misere: bool, limits: Limits) -> PyResult<Vec<Vertex>> {
     limits.run(py, |budget| {
         let game = game.game(budget)?;
-        let all = if misere { Vertices::outcomes(&game, Convention::Misere, budget) } else { Vertices::values(&game, budget) }?;
-        Ok(all.iter().map(|it| (it.name.to_owned(), it.outcome.to_string(), it.value.map(|value| value.to_string()), it.distance)).collect())
+        let all = if misere {
+            Vertices::outcomes(&game, Convention::Misere, budget)
+        } else {
+            Vertices::values(&game, budget)
+        }?;
+        Ok(all
+            .iter()
+            .map(|it| {
+                (
+                    it.name.to_owned(),
+                    it.outcome.to_string(),
+                    it.value.map(|value| value.to_string()),
+                    it.distance,
+                )
+            })
+            .collect())
     })
 }
 
 #[pyfunction]
-fn period(py: Python<'_>, game: GameSpec, heaps: (Option<u64>, Vec<u32>), flags: (bool, bool), checkpoint: Option<PathBuf>, limits: Limits) -> PyResult<Partial> {
+fn period(
+    py: Python<'_>,
+    game: GameSpec,
+    heaps: (Option<u64>, Vec<u32>),
+    flags: (bool, bool),
+    checkpoint: Option<PathBuf>,
+    limits: Limits,
+) -> PyResult<Partial> {
     let ((to, kind), (misere, wants_certificate)) = (heaps, flags);
     let (mut report, certificate) = limits.run(py, |budget| {
         let game = game.game(budget)?;
-        let mut sequence = if game.has_kinds() || !kind.is_empty() { Sequence::of_kind(&game, &kind) } else { Sequence::new(&game) }?;
+        let mut sequence = if game.has_kinds() || !kind.is_empty() {
+            Sequence::of_kind(&game, &kind)
+        } else {
+            Sequence::new(&game)
+        }?;
         checkpoint.map_or(Ok(()), |path| sequence.checkpoint(path, budget))?;
         let report = sequence.report(to, convention(misere), budget)?;
         let is_proved = report.found.status == grundy::PeriodStatus::Proved;
-        let certificate = (wants_certificate && is_proved).then(|| sequence.certificate(budget)).transpose()?;
+        let certificate =
+            (wants_certificate && is_proved).then(|| sequence.certificate(budget)).transpose()?;
         Ok((report, certificate.map(|it| it.to_json())))
     })?;
     let stopped = report.stopped.take();
@@ -183,9 +228,17 @@ fn period(py: Python<'_>, game: GameSpec, heaps: (Option<u64>, Vec<u32>), flags:
 }
 
 #[pyfunction]
-fn quotient(py: Python<'_>, game: GameSpec, to: Option<u64>, wants_certificate: bool, limits: Limits) -> PyResult<Partial> {
-    let mut quotient = limits.run(py, |budget| grundy::quotient(&game.game(budget)?, to, budget))?;
-    let (stopped, certificate) = (quotient.stopped.take(), wants_certificate.then(|| quotient.certificate().to_json()));
+fn quotient(
+    py: Python<'_>,
+    game: GameSpec,
+    to: Option<u64>,
+    wants_certificate: bool,
+    limits: Limits,
+) -> PyResult<Partial> {
+    let mut quotient =
+        limits.run(py, |budget| grundy::quotient(&game.game(budget)?, to, budget))?;
+    let (stopped, certificate) =
+        (quotient.stopped.take(), wants_certificate.then(|| quotient.certificate().to_json()));
     Ok(partial(py, &quotient, stopped, certificate))
 }
 
@@ -258,17 +311,17 @@ fn games() -> String {
 mod _native {
     #[pymodule_export]
     use super::{
-        calc, calc_value, vertices, cells, count, default_memory, digits_are_numbers, from_digits, games, moves, period,
-        plot, quotient, solve, to_digits, values,
+        calc, calc_value, cells, count, default_memory, digits_are_numbers, from_digits, games,
+        moves, period, plot, quotient, solve, to_digits, values, vertices,
     };
     #[pymodule_export]
     use crate::files::{batch, verify};
     #[pymodule_export]
     use crate::forms::{compare, compare_misere, form};
     #[pymodule_export]
-    use crate::play::{Board, Drill, Player};
-    #[pymodule_export]
     use crate::laws::{formula, losing};
+    #[pymodule_export]
+    use crate::play::{Board, Drill, Player};
     #[pymodule_export]
     use crate::search::{search, search_heaps};
     #[pymodule_export]

@@ -71,8 +71,19 @@ pub struct Drill(grundy::play::Drill);
 #[pymethods]
 impl Drill {
     #[new]
-    fn new(py: Python<'_>, game: GameSpec, misere: bool, seed: u64, number: usize, limits: Limits) -> PyResult<Self> {
-        limits.run(py, |budget| Trainer::new(&game.game(budget)?, convention(misere), seed).drill(number, budget).map(Self))
+    fn new(
+        py: Python<'_>,
+        game: GameSpec,
+        misere: bool,
+        seed: u64,
+        number: usize,
+        limits: Limits,
+    ) -> PyResult<Self> {
+        limits.run(py, |budget| {
+            Trainer::new(&game.game(budget)?, convention(misere), seed)
+                .drill(number, budget)
+                .map(Self)
+        })
     }
 
     /// The position, whether the question is who should start, and the level.
@@ -81,7 +92,12 @@ impl Drill {
     }
 
     /// Also gives any explanation as text.
-    fn mark(&self, py: Python<'_>, answer: &str, limits: Limits) -> PyResult<(String, Option<String>)> {
+    fn mark(
+        &self,
+        py: Python<'_>,
+        answer: &str,
+        limits: Limits,
+    ) -> PyResult<(String, Option<String>)> {
         limits.run(py, |budget| {
             let marking = self.0.mark(answer, Duration::ZERO, budget)?;
             Ok((json(&marking), marking.explanation.map(|explanation| explanation.to_string())))

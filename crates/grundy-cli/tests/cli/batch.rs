@@ -20,10 +20,11 @@ fn files_are_read_as_people_save_them() {
         "\"3\"\n\"4\",\"5\";8\n".into(),
         utf16("\u{feff}3\r\n4\r\n5\r\n8\r\n", u16::to_le_bytes),
         utf16("\u{feff}3\r\n4\r\n5\r\n8\r\n", u16::to_be_bytes),
-        utf16("3\n4\n5\n8\n", u16::to_le_bytes),
     ] {
         assert_eq!(pipe(CHEF, &file).ok(), "Chef\nChefu\nChef\n", "{file:?}");
     }
+    pipe(CHEF, utf16("3\n4\n5\n8\n", u16::to_le_bytes))
+        .fails(2, "UTF-16 without a byte-order mark");
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn the_fast_path_agrees_with_the_full_solver_across_buffer_boundaries() {
 #[test]
 fn an_error_names_its_place_and_earlier_answers_stay() {
     assert_eq!(
-        pipe("batch nim", "1 1\r\n\r\n2  3x\r\n4").fails(2, "line 3, column 5").out,
+        pipe("batch nim", "1 1\r\n\r\n2  3y\r\n4").fails(2, "line 3, column 5").out,
         "Second\n"
     );
     assert_eq!(

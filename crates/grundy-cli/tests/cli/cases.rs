@@ -13,7 +13,8 @@ fn text(value: &Value) -> String {
 fn options(moves: &Value) -> Value {
     let heaps = |step: &Value| {
         let words = step["to"].as_array().unwrap().iter();
-        let mut heaps: Vec<u64> = words.map(|word| text(word).parse().unwrap()).filter(|&heap| heap > 0).collect();
+        let mut heaps: Vec<u64> =
+            words.map(|word| text(word).parse().unwrap()).filter(|&heap| heap > 0).collect();
         heaps.sort_unstable();
         heaps
     };

@@ -1,7 +1,7 @@
-//! A crash-safe file of computed values.
+//! A crash-safe file of computed values, or of the snapshots of a long run.
 //!
-//! The file only ever grows at its end, so a save costs the new values and nothing more. All
-//! numbers are little-endian, and every checksum is a CRC-32.
+//! A file of values, version 1, only ever grows at its end, so a save costs the new values and
+//! nothing more. All numbers are little-endian, and every checksum is a CRC-32.
 //!
 //! ```text
 //! header   "grundy checkpoint\n"  version: u32  length: u32  the game's name  checksum: u32
@@ -12,6 +12,9 @@
 //! A crash or a full disk can only leave the last record short, and a power cut can leave zeros
 //! from anywhere in it to the end of the file. Such a record is dropped. Any other piece that fails
 //! its checksum is damage, and the file is refused.
+//!
+//! A file of snapshots, version 2, has the header and then one [`SavedRun`] in the postcard format,
+//! with its checksum. Each save writes a new file beside the old one, and renames it.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -21,26 +24,36 @@ use std::time::{Duration, Instant};
 use grundy_core::text::abridge;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 
+use super::long::{LongRun, SavedRun};
 use super::store::Store;
 
 const MAGIC: &[u8] = b"grundy checkpoint\n";
-const VERSION: u32 = 1;
+const VALUES: u32 = 1;
+const SNAPSHOTS: u32 = 2;
 const RECORD_VALUES: usize = 1 << 20;
 const INTERVAL: Duration = Duration::from_secs(1);
+
+/// What a checkpoint held when it was opened.
+pub enum Saved {
+    Values(Store),
+    Run(Box<SavedRun>),
+}
 
 /// An open checkpoint. It holds the file's lock, which the system frees when the process ends.
 pub struct Checkpoint {
     file: File,
     path: PathBuf,
+    game: String,
+    version: u32,
     /// How many values the file holds, and the offset at which their records end.
     saved: usize,
     end: u64,
-    last_save: Instant,
+    next_save: Instant,
 }
 
 impl Checkpoint {
-    /// Opens or creates the checkpoint of `game`, and returns the values in it.
-    pub fn open(path: &Path, game: &str, budget: &Budget) -> Result<(Self, Store)> {
+    /// Opens or creates the checkpoint of `game`, and returns what it holds.
+    pub fn open(path: &Path, game: &str, budget: &Budget) -> Result<(Self, Saved)> {
         let io_error = |cause| Error::io(path.display(), cause);
         let mut options = OpenOptions::new();
         let file = options
@@ -50,8 +63,15 @@ impl Checkpoint {
             .truncate(false)
             .open(path)
             .map_err(io_error)?;
-        let mut checkpoint =
-            Self { file, path: path.to_owned(), saved: 0, end: 0, last_save: Instant::now() };
+        let mut checkpoint = Self {
+            file,
+            path: path.to_owned(),
+            game: game.to_owned(),
+            version: VALUES,
+            saved: 0,
+            end: 0,
+            next_save: Instant::now() + INTERVAL,
+        };
         if !checkpoint.file.metadata().map_err(io_error)?.is_file() {
             return Err(checkpoint.refuse(ErrorKind::Input, "is not a regular file"));
         }
@@ -64,16 +84,22 @@ impl Checkpoint {
         }
         let mut reader = BufReader::new(checkpoint.file.try_clone().map_err(io_error)?);
         let mut values = Store::default();
-        if checkpoint.read_header(&mut reader, game)? {
+        let is_whole = checkpoint.read_header(&mut reader, game)?;
+        if checkpoint.version == SNAPSHOTS {
+            let body = checkpoint.read(&mut reader, usize::MAX)?;
+            let run = unseal(&body).and_then(|body| postcard::from_bytes(body).ok());
+            let run = run.ok_or_else(|| checkpoint.damaged())?;
+            return Ok((checkpoint, Saved::Run(run)));
+        } else if is_whole {
             while checkpoint.read_record(&mut reader, &mut values, budget)? {}
             if checkpoint.end < checkpoint.file.metadata().map_err(io_error)?.len() {
                 let (path, heaps) = (path.display(), values.len());
                 budget.warn(&format!("the last record of the checkpoint {path} was not written whole; resuming from the {heaps} heaps before it"));
             }
         } else {
-            checkpoint.append(&header(game)).map_err(io_error)?;
+            checkpoint.append(&header(VALUES, game)).map_err(io_error)?;
         }
-        Ok((checkpoint, values))
+        Ok((checkpoint, Saved::Values(values)))
     }
 
     fn refuse(&self, kind: ErrorKind, reason: &str) -> Error {
@@ -81,7 +107,7 @@ impl Checkpoint {
             .with_hint("the file was left untouched; name another one to start afresh")
     }
 
-    fn damaged(&self) -> Error {
+    pub fn damaged(&self) -> Error {
         self.refuse(
             ErrorKind::Io,
             &format!("is damaged: the piece at byte {} fails its check", self.end),
@@ -100,15 +126,16 @@ impl Checkpoint {
         let mut found = self.read(reader, MAGIC.len() + 8)?;
         if found.len() == MAGIC.len() + 8 && found.starts_with(MAGIC) {
             let version = u32_at(&found, MAGIC.len());
-            if version != VERSION {
+            if ![VALUES, SNAPSHOTS].contains(&version) {
                 let reason = format!(
-                    "has format version {version}, and this program reads version {VERSION}"
+                    "has format version {version}, and this program reads versions {VALUES} and {SNAPSHOTS}"
                 );
                 return Err(self.refuse(ErrorKind::Input, &reason));
             }
+            self.version = version;
             found.extend(self.read(reader, u32_at(&found, MAGIC.len() + 4) as usize + 4)?);
         }
-        let expected = header(game);
+        let expected = header(self.version, game);
         if expected.starts_with(&found) {
             let whole = found.len() == expected.len();
             self.end = if whole { found.len() as u64 } else { 0 };
@@ -164,12 +191,49 @@ impl Checkpoint {
         Ok(true)
     }
 
-    pub(crate) fn is_due(&self) -> bool {
-        self.last_save.elapsed() >= INTERVAL
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.next_save
+    }
+
+    /// Replaces the file by the state of `run`, and waits until that is on the disk.
+    pub fn save_run(&mut self, run: &LongRun) -> Result<()> {
+        let started = Instant::now();
+        self.replace(SNAPSHOTS, |new| {
+            let body = postcard::to_allocvec(&run.to_saved()).map_err(io::Error::other);
+            body.and_then(|body| new.append(&seal(body)))
+                .map_err(|cause| Error::io(new.path.display(), cause))
+        })?;
+        self.next_save = Instant::now() + INTERVAL.max(50 * started.elapsed());
+        Ok(())
+    }
+
+    /// Puts a file that `fill` has written in the place of this one. A crash leaves one of the two whole.
+    fn replace(&mut self, version: u32, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let io_error = |cause| Error::io(self.path.display(), cause);
+        let place = self.path.canonicalize().map_err(io_error)?;
+        let draft = place.with_added_extension("grundy-draft");
+        let file = File::create(&draft).map_err(io_error)?;
+        file.lock().map_err(io_error)?;
+        let (path, game) = (self.path.clone(), self.game.clone());
+        let mut new =
+            Self { file, path, game, version, saved: 0, end: 0, next_save: self.next_save };
+        let written = (new.append(&header(version, &self.game)).map_err(io_error))
+            .and_then(|()| fill(&mut new))
+            .and_then(|()| std::fs::rename(&draft, place).map_err(io_error));
+        if let Err(error) = written {
+            // The error that counts is the first.
+            let _ = std::fs::remove_file(draft);
+            return Err(error.with_hint("the checkpoint still holds its last save; make room and run the same command again"));
+        }
+        *self = new;
+        Ok(())
     }
 
     /// Appends the values that the file lacks, and waits until they are on the disk.
     pub fn save(&mut self, values: &Store) -> Result<()> {
+        if self.version != VALUES {
+            return self.replace(VALUES, |new| new.save(values));
+        }
         while self.saved < values.len() {
             let (count, width) = ((values.len() - self.saved).min(RECORD_VALUES), values.width());
             let mut head = (self.saved as u64).to_le_bytes().to_vec();
@@ -186,7 +250,7 @@ impl Checkpoint {
             })?;
             self.saved += count;
         }
-        self.last_save = Instant::now();
+        self.next_save = Instant::now() + INTERVAL;
         Ok(())
     }
 
@@ -207,9 +271,9 @@ fn is_torn(piece: &[u8], rest: &mut impl io::BufRead) -> bool {
         && rest.bytes().all(|byte| matches!(byte, Ok(0)))
 }
 
-fn header(game: &str) -> Vec<u8> {
+fn header(version: u32, game: &str) -> Vec<u8> {
     seal(
-        [MAGIC, &VERSION.to_le_bytes(), &(game.len() as u32).to_le_bytes(), game.as_bytes()]
+        [MAGIC, &version.to_le_bytes(), &(game.len() as u32).to_le_bytes(), game.as_bytes()]
             .concat(),
     )
 }

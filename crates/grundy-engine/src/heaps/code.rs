@@ -91,12 +91,16 @@ impl Code {
     pub fn takes(&self) -> Option<Takes> {
         let with =
             |bit: u8| (0..self.digits.len()).filter(|&take| self.digits[take] & bit != 0).collect();
-        (self.is_finite() && self.parts() <= 2).then(|| Takes {
+        let takes = Takes {
             whole: with(1),
             shrink: with(2),
             split: with(4),
             unequal: false,
-        })
+            cycle: self.cycle.iter().map(|&digit| digit == 1).collect(),
+            cycle_start: self.digits.len(),
+        };
+        let only_empties = self.cycle.iter().all(|&digit| digit <= 1) && !takes.split.is_empty();
+        (self.parts() <= 2 && (self.is_finite() || only_empties)).then_some(takes)
     }
 
     /// Visits every option of `heap`, as its parts in ascending order.

@@ -7,6 +7,7 @@ pub mod code;
 pub mod extended;
 pub mod kernel;
 pub mod law;
+pub mod long;
 pub mod octal;
 pub mod pattern;
 pub mod period;

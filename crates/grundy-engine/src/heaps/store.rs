@@ -1,6 +1,6 @@
 //! The values of consecutive heaps, kept in the narrowest integer type that holds them all.
 
-use std::ops::BitXor;
+use std::ops::{BitXor, Range};
 
 use grundy_core::budget::{Lease, out_of_memory};
 use grundy_core::{Budget, Result};
@@ -128,6 +128,28 @@ impl Store {
         }
         with_cells!(&mut self.cells, cells => cells.push(Cell::truncate(value)));
         Ok(())
+    }
+
+    /// A store of the values at `places`.
+    pub fn copy(&self, places: Range<usize>, budget: &Budget) -> Result<Self> {
+        let lease = Lease::new(budget, places.len() * self.width())?;
+        let cells = match &self.cells {
+            Cells::U8(cells) => Cells::U8(cells[places].to_vec()),
+            Cells::U16(cells) => Cells::U16(cells[places].to_vec()),
+            Cells::U32(cells) => Cells::U32(cells[places].to_vec()),
+        };
+        Ok(Self { cells, lease })
+    }
+
+    /// Takes out the values at `places`, and closes the gap.
+    pub(crate) fn remove(&mut self, places: Range<usize>) {
+        with_cells!(&mut self.cells, cells => drop(cells.drain(places)));
+    }
+
+    /// Gives back the spare room.
+    pub(crate) fn shrink(&mut self, budget: &Budget) -> Result<()> {
+        with_cells!(&mut self.cells, cells => cells.shrink_to_fit());
+        self.lease.resize(budget, self.capacity() * self.width())
     }
 
     /// Forgets the values of heaps `len` and up.

@@ -83,15 +83,43 @@ impl Table {
         }
     }
 
-    /// Takes over the values that `checkpoint` held, if they go further, and keeps it current.
+    /// Keeps `checkpoint` current. The table has at least the values that it holds.
     #[cfg(feature = "files")]
-    pub fn resume(&mut self, mut checkpoint: Checkpoint, saved: Store) -> Result<()> {
-        if saved.len() > self.values.len() {
-            self.values = Arc::new(saved);
-        }
+    pub fn resume(&mut self, mut checkpoint: Checkpoint) -> Result<()> {
         checkpoint.save(&self.values)?;
         self.checkpoint = Some(checkpoint);
         Ok(())
+    }
+
+    /// Lets `take` have the values of a table with no law. If it takes them, the table starts afresh.
+    pub fn offer<T>(
+        &mut self,
+        budget: &Budget,
+        take: impl FnOnce(&mut Store) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let (Some(generator), Some(values)) = (&mut self.generator, Arc::get_mut(&mut self.values))
+        else {
+            return Ok(None);
+        };
+        let taken = take(values)?;
+        if taken.is_some() {
+            self.tested = 0;
+            generator.extend(values, 0, budget)?;
+        }
+        Ok(taken)
+    }
+
+    /// Takes over `values`, if they go further than its own.
+    pub fn adopt(&mut self, values: Store) {
+        if values.len() > self.values.len() && self.law.is_none() {
+            self.values = Arc::new(values);
+        }
+    }
+
+    /// Stops keeping the checkpoint current, and hands it back.
+    #[cfg(feature = "files")]
+    pub fn release_checkpoint(&mut self) -> Option<Checkpoint> {
+        self.checkpoint.take()
     }
 
     /// The values that were computed one by one.
@@ -203,7 +231,17 @@ impl Table {
 
     /// Computes `len` values, or with `None` as many as might prove a period. It stops at a proof.
     pub fn grow(&mut self, len: Option<usize>, budget: &Budget) -> Result<()> {
-        let result = self.grow_in_strides(len, budget);
+        self.grow_part(len, len.map(|len| len as u64), budget)
+    }
+
+    /// As [`Table::grow`], as a part of some work that ends at `total` heaps.
+    pub fn grow_part(
+        &mut self,
+        len: Option<usize>,
+        total: Option<u64>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let result = self.grow_in_strides(len, total, budget);
         // A run that a limit ended still keeps what it computed.
         self.save()?;
         result.map_err(|error| match self.values.len().checked_sub(1) {
@@ -215,7 +253,12 @@ impl Table {
         })
     }
 
-    fn grow_in_strides(&mut self, len: Option<usize>, budget: &Budget) -> Result<()> {
+    fn grow_in_strides(
+        &mut self,
+        len: Option<usize>,
+        total: Option<u64>,
+        budget: &Budget,
+    ) -> Result<()> {
         let goal = len.unwrap_or(usize::MAX);
         loop {
             // Proofs cost more as the table grows, so they are spaced geometrically.
@@ -247,7 +290,7 @@ impl Table {
             if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
                 self.save()?;
             }
-            budget.report("heaps", next as u64, len.map(|len| len as u64));
+            budget.report("heaps", next as u64, total);
         }
     }
 

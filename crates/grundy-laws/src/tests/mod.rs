@@ -63,7 +63,7 @@ fn rules_beyond_the_prover_are_only_observed() {
         ),
     ] {
         let finding =
-            find(&question(rules, subject), Aim::Formula, &budget().turn(1 << 29)).unwrap();
+            find(&question(rules, subject), Aim::Formula, &budget().turn(1 << 31)).unwrap();
         assert_eq!(finding.status, Status::Observed, "{rules}");
         assert!(
             finding.formula.as_ref().unwrap().text().contains(formula),

@@ -149,6 +149,9 @@ impl Tabulation {
         if let (Some((from, to)), Some(sequence)) =
             (first.to_u64().zip(last.to_u64()).filter(suits), &mut self.sequence)
         {
+            if sequence.splitting_takes().is_some() {
+                return stream_as_computed(sequence, from, to, budget, &mut visit);
+            }
             match sequence.try_extend_to(to, budget) {
                 Reached::All => return stream(sequence, from, to, budget, &mut visit),
                 Reached::Part(limit) => {
@@ -245,6 +248,29 @@ impl Tabulation {
     }
 }
 
+/// Visits each value soon after it is computed, so that a window need not keep it.
+fn stream_as_computed(
+    sequence: &mut Sequence,
+    from: u64,
+    to: u64,
+    budget: &Budget,
+    visit: &mut dyn FnMut(Entry<'_>) -> Result<()>,
+) -> Result<()> {
+    let mut next = from;
+    let computed = sequence.run_to(Some(to + 1), budget, |sequence| {
+        let (first, end) = (next, sequence.computed().min(to + 1));
+        if first < end {
+            // After an error of the visitor's, nothing more is visited.
+            next = u64::MAX;
+            stream(sequence, first, end - 1, budget, visit)?;
+            next = end;
+        }
+        Ok(!sequence.is_proved())
+    });
+    let rest = if next <= to { stream(sequence, next, to, budget, visit) } else { Ok(()) };
+    rest.and(computed)
+}
+
 /// Visits the values from heap `from` on, as far as they are known.
 fn stream(
     sequence: &Sequence,
@@ -257,7 +283,7 @@ fn stream(
     let mut chunk = vec![0; CHUNK.min(to - from + 1) as usize];
     for start in (from..=to).step_by(CHUNK as usize) {
         let wanted = CHUNK.min(to - start + 1) as usize;
-        let known = sequence.read(start, &mut chunk[..wanted]);
+        let known = sequence.read_within(start, &mut chunk[..wanted], budget)?;
         if known > 0 {
             visit(Entry::Numbers(&chunk[..known]))?;
         }
@@ -265,7 +291,7 @@ fn stream(
             break;
         }
         // Values that took real work are all given; a law could supply them for ever.
-        if sequence.table.law().is_some() && to >> 32 > 0 {
+        if sequence.is_proved() && to >> 32 > 0 {
             budget.check()?;
         }
     }

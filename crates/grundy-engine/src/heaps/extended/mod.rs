@@ -179,6 +179,7 @@ impl ExtendedCode {
             shrink: with(1),
             split: with(2),
             unequal: true,
+            ..Takes::default()
         })
     }
 

@@ -7,6 +7,7 @@
 //! the parity of the heap less such an amount. The argument stays the same.
 
 use grundy_core::{Budget, Result};
+use serde::{Deserialize, Serialize};
 
 use super::Takes;
 use crate::heaps::store::{Store, widen, with_cells};
@@ -15,11 +16,11 @@ use crate::heaps::store::{Store, widen, with_cells};
 const MASK_BITS: u32 = 16;
 
 /// A division of the heaps into common and rare.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Mask {
-    pub(super) bits: u32,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mask {
+    pub bits: u32,
     /// The parity of the splitting amounts, if the parity bit counts.
-    pub(super) parity: Option<usize>,
+    pub parity: Option<usize>,
 }
 
 impl Mask {
@@ -27,6 +28,23 @@ impl Mask {
     pub(super) fn is_common(self, heap: usize, value: u32) -> bool {
         let extra = self.parity.map_or(0, |amount| (heap ^ amount) & 1);
         ((value & self.bits).count_ones() as usize + extra) & 1 == 1
+    }
+
+    /// What this mask makes of the first `len` values.
+    pub(crate) fn divide(self, values: &Store, len: usize) -> SparseSpace {
+        let (mut rare, mut last_rare) = (0, None);
+        with_cells!(values.cells(), cells => {
+            for heap in (1..len).filter(|&heap| !self.is_common(heap, widen(cells[heap]))) {
+                (rare, last_rare) = (rare + 1, Some(heap));
+            }
+        });
+        SparseSpace {
+            mask: self.bits,
+            parity: self.parity.is_some(),
+            rare,
+            last_rare,
+            division: self,
+        }
     }
 }
 
@@ -69,7 +87,8 @@ impl Census {
     /// The mask that leaves the fewest heaps rare, and their number.
     pub(super) fn best_mask(&self, takes: &Takes) -> (Mask, u64) {
         let total: u64 = self.counts.iter().flatten().sum();
-        let amount = takes.split.first().map(|k| k & 1);
+        // Without the parity bit 0 is rare, so moves that empty any heap give no common option.
+        let amount = takes.split.first().map(|k| k & 1).filter(|_| takes.cycle.is_empty());
         let shared = amount.filter(|&amount| takes.split.iter().all(|k| k & 1 == amount));
         let mut best = (Mask::default(), total);
         for parity in std::iter::once(None).chain(shared.map(Some)) {
@@ -111,7 +130,7 @@ pub struct SparseSpace {
     /// How many heaps are rare.
     pub rare: u64,
     pub last_rare: Option<usize>,
-    division: Mask,
+    pub(crate) division: Mask,
 }
 
 impl SparseSpace {
@@ -123,13 +142,7 @@ impl SparseSpace {
 
 /// Finds the mask that leaves the fewest of these heaps rare.
 pub fn sparse_space(values: &Store, takes: &Takes) -> SparseSpace {
-    with_cells!(values.cells(), cells => {
-        let mut heaps = cells.iter().map(|&cell| widen(cell)).enumerate().skip(1);
-        let mut census = Census::default();
-        census.count_to(values, values.len());
-        let (mask, rare) = census.best_mask(takes);
-        let last = heaps.rfind(|&(heap, value)| !mask.is_common(heap, value));
-        let (parity, last_rare) = (mask.parity.is_some(), last.map(|(heap, _)| heap));
-        SparseSpace { mask: mask.bits, parity, rare, last_rare, division: mask }
-    })
+    let mut census = Census::default();
+    census.count_to(values, values.len());
+    census.best_mask(takes).0.divide(values, values.len())
 }

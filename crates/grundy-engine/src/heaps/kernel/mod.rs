@@ -3,6 +3,7 @@
 //! There are three methods, all exact: `direct`, `sparse` and `dense`. Each time the sequence
 //! has grown by a fraction, the kernel estimates what each would cost, and goes on with the cheapest.
 
+mod cursor;
 mod dense;
 mod direct;
 mod instructions;
@@ -18,8 +19,9 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Result};
 pub use instructions::Instructions;
-pub use mask::sparse_space;
+pub use mask::{Mask, SparseSpace, sparse_space};
 
+pub(crate) use self::cursor::{Cursor, SparseGame};
 use self::dense::Dense;
 use self::direct::Direct;
 use self::mask::Census;
@@ -43,9 +45,29 @@ pub struct Takes {
     pub split: Vec<usize>,
     /// Whether those two heaps must differ in size.
     pub unequal: bool,
+    /// Whether each heap from `cycle_start` on may be taken whole, as a pattern that repeats for ever.
+    pub cycle: Vec<bool>,
+    pub cycle_start: usize,
 }
 
 impl Takes {
+    /// Whether one move may take all of `heap`.
+    pub fn empties(&self, heap: usize) -> bool {
+        let place =
+            heap.checked_sub(self.cycle_start).and_then(|past| past.checked_rem(self.cycle.len()));
+        place.map_or_else(|| self.whole.contains(&heap), |place| self.cycle[place])
+    }
+
+    /// These moves without those that repeat for ever.
+    pub(crate) fn finite_part(&self) -> Self {
+        Self { cycle: Vec::new(), ..self.clone() }
+    }
+
+    /// The largest amount, but for those that repeat for ever.
+    pub fn reach(&self) -> usize {
+        self.most().max(self.whole.last().copied().unwrap_or(0))
+    }
+
     /// The largest amount that leaves something.
     fn most(&self) -> usize {
         self.shrink.last().max(self.split.last()).copied().unwrap_or(0)
@@ -163,7 +185,7 @@ impl Kernel {
             }
             Method::Sparse(sparse) => match sparse.extend(values, end, pool, budget)? {
                 Stop::Done => {}
-                Stop::Surprised => self.review = 0,
+                Stop::Surprised | Stop::Unsettled => self.review = 0,
                 Stop::TooLarge => {
                     self.review = 0;
                     self.measure(values);

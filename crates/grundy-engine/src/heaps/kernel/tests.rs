@@ -14,11 +14,12 @@ const SETS: [Instructions; 3] = [Instructions::Avx512, Instructions::Avx2, Instr
 
 /// Continues `values` to `len` by the definition.
 fn plain(takes: &Takes, mut values: Vec<u32>, len: usize) -> Vec<u32> {
-    let Takes { whole, shrink, split, unequal } = takes;
+    let Takes { whole, shrink, split, unequal, cycle, cycle_start } = takes;
     let mut largest = values.iter().copied().max().unwrap_or(0);
     for n in values.len()..len {
         let mut seen = vec![false; 2 * largest as usize + 2];
-        seen[0] = whole.contains(&n);
+        seen[0] = whole.contains(&n)
+            || !cycle.is_empty() && n >= *cycle_start && cycle[(n - cycle_start) % cycle.len()];
         for k in shrink.iter().filter(|&&k| k < n) {
             seen[values[n - k] as usize] = true;
         }
@@ -41,7 +42,7 @@ fn octal(code: &str) -> Takes {
     }
     let digits: Vec<u32> = code.chars().filter_map(|digit| digit.to_digit(8)).collect();
     let with = |bit| (0..digits.len()).filter(|&k| digits[k] & bit != 0).collect();
-    Takes { whole: with(1), shrink: with(2), split: with(4), unequal: false }
+    Takes { whole: with(1), shrink: with(2), split: with(4), ..Takes::default() }
 }
 
 fn random_takes(rng: &mut Rng) -> Takes {
@@ -49,7 +50,8 @@ fn random_takes(rng: &mut Rng) -> Takes {
     let (digits, gaps) =
         if rng.u8(..4) == 0 { (rng.usize(..200), 50) } else { (rng.usize(2..5), 1) };
     code.extend((0..digits).map(|_| if rng.u8(..gaps) == 0 { rng.digit(8) } else { '0' }));
-    Takes { unequal: rng.u8(..4) == 0, ..octal(&code) }
+    let cycle = (0..rng.usize(..12).saturating_sub(8)).map(|_| rng.bool()).collect();
+    Takes { unequal: rng.u8(..4) == 0, cycle, cycle_start: digits + 1, ..octal(&code) }
 }
 
 fn store_of(values: &[u32]) -> Store {

@@ -23,7 +23,7 @@ fn read(name: &str, text: &str, format: &str, directed: bool) -> Result<String> 
 fn all_the_grammar_of_dot_counts() {
     for (body, wanted) in [
         (
-            "a -> b -> c [color=red, label=\"x -> y\"; z=<<b>-></b>>][w=1]; d [shape=box]",
+            "a -> b -> c [color=red, label=\"x -> y\"; z=<<b>-&gt;</b>>][w=1]; d [shape=box]",
             "a>b|b>c|d",
         ),
         ("rankdir = LR; NODE [a=b] edge [] graph [c=\"]\"] a->b", "a>b"),

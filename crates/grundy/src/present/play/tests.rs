@@ -257,7 +257,8 @@ fn every_game_has_drills_that_are_marked_as_search_would() {
     for entry in GameInfo::all() {
         let word = entry.example.split('\'').nth(1).or(entry.example.split(' ').next()).unwrap();
         let game = notation.game(word).unwrap();
-        for convention in CONVENTIONS {
+        // Plain search would never end where heaps grow without bound.
+        for convention in CONVENTIONS.into_iter().filter(|_| !game.facts().has_open) {
             let (trainer, mut checker) = (Trainer::new(&game, convention, 5), Checker::default());
             for number in 0..2 {
                 let drill =

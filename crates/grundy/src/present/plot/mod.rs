@@ -94,9 +94,9 @@ impl Plot {
     /// mask leaves under a quarter of them rare, those are marked.
     pub fn values(sequence: &mut Sequence, from: u64, to: u64, budget: &Budget) -> Result<Self> {
         let count = span(from, to, MAX_HEAPS)?;
-        sequence.extend_to(to, budget)?;
-        let takes = sequence.table.kernel().filter(|(takes, _)| !takes.split.is_empty());
-        let space = takes.map(|(takes, _)| sparse_space(sequence.table.computed(), takes));
+        sequence.tabulate(to, budget)?;
+        let space =
+            sequence.splitting_takes().map(|takes| sparse_space(sequence.table.computed(), takes));
         let is_rare = |heap, value| space.is_some_and(|space| space.is_rare(heap, value));
         let (mut largest, mut rare) = (0, 0u64);
         sequence.each(from, to, budget, |heap, value| {
@@ -138,7 +138,7 @@ impl Plot {
         if found.status != PeriodStatus::Proved {
             count = count.min(found.computed_to + 1);
         }
-        sequence.extend_to(count - 1, budget)?;
+        sequence.tabulate(count - 1, budget)?;
         let value = |heap| i128::from(sequence.get(heap).unwrap_or_default());
         let rise = |heap: u64| i128::from(saltus) * i128::from(heap / period);
         let mut tiles = Tiles::wrapped(0, width, count, "breaks the period");

@@ -5,6 +5,8 @@ mod period;
 mod plain;
 mod quotient;
 mod rerun;
+mod snapshots;
+mod stretch;
 
 use grundy_core::budget::Tab;
 use grundy_core::{Budget, Error, ErrorKind, Result};
@@ -43,6 +45,7 @@ enum Claim {
     Period(period::PeriodClaim),
     Quotient(quotient::QuotientClaim),
     Rerun(rerun::RerunClaim),
+    Snapshots(snapshots::SnapshotsClaim),
 }
 
 impl Certificate {
@@ -91,6 +94,7 @@ impl Certificate {
             Claim::Period(claim) => claim.verify(budget),
             Claim::Quotient(claim) => claim.verify(budget),
             Claim::Rerun(claim) => claim.verify(budget),
+            Claim::Snapshots(claim) => claim.verify(budget),
         }
     }
 }
@@ -103,6 +107,7 @@ impl std::fmt::Display for Certificate {
             Claim::Period(claim) => claim.fmt(f),
             Claim::Quotient(claim) => claim.fmt(f),
             Claim::Rerun(claim) => claim.fmt(f),
+            Claim::Snapshots(claim) => claim.fmt(f),
         }
     }
 }

@@ -10,6 +10,7 @@ use grundy_engine::heaps::period::{Period, saltus_test};
 use grundy_engine::heaps::store::Store;
 use serde::{Deserialize, Serialize};
 
+use super::snapshots::SnapshotsClaim;
 use super::{Certificate, game_of, plain, refuted, require};
 use crate::query::sequence::Sequence;
 
@@ -50,6 +51,9 @@ impl Theorem {
 impl Sequence {
     /// The certificate of the period that [`Sequence::period`] proved.
     pub fn certificate(&self, budget: &Budget) -> Result<Certificate> {
+        if let Some(claim) = SnapshotsClaim::new(self) {
+            return Ok(Certificate::new(super::Claim::Snapshots(claim)));
+        }
         if self.game.pattern().is_none() && self.table.has_period_test() {
             return Ok(Certificate::new(super::Claim::Rerun(super::rerun::RerunClaim::new(
                 self, budget,

@@ -3,6 +3,7 @@
 mod report;
 mod series;
 mod summary;
+mod window;
 
 use std::fmt;
 #[cfg(feature = "files")]
@@ -11,8 +12,11 @@ use std::path::Path;
 use grundy_core::number::Nat;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 #[cfg(feature = "files")]
-use grundy_engine::heaps::checkpoint::Checkpoint;
+use grundy_engine::heaps::checkpoint::{Checkpoint, Saved};
 use grundy_engine::heaps::kernel::Instructions;
+#[cfg(feature = "files")]
+use grundy_engine::heaps::long::LongRun;
+use grundy_engine::heaps::long::Sizes;
 use grundy_engine::heaps::store::{widen, with_cells};
 use grundy_engine::heaps::table::Table;
 use grundy_rules::Rows;
@@ -21,6 +25,7 @@ pub use report::PeriodReport;
 use serde::{Deserialize, Serialize};
 pub use summary::{NearPeriod, Sparseness, Summary};
 
+use self::window::Window;
 use crate::game::Game;
 
 /// The values of a game's single heaps, from heap 0 up.
@@ -40,6 +45,12 @@ pub struct Sequence {
     pub(crate) has_checkpoint: bool,
     /// For rules on several numbers, those that stay the same along it.
     pub(crate) kind: Option<Vec<u32>>,
+    /// Takes over from the table when the values of a sparse game grow long.
+    window: Option<Window>,
+    instructions: Instructions,
+    sizes: Sizes,
+    /// A narrower window than this has failed.
+    least_width: usize,
 }
 
 /// How far [`Sequence::try_extend_to`] came.
@@ -113,12 +124,21 @@ impl Sequence {
                 "a position of `{game}` is not a single heap, so the game has no sequence of values"
             ))
         })?;
-        Ok(Self {
-            game: game.clone(),
-            table: heaps.table(instructions),
+        Ok(Self { instructions, ..Self::of_table(game, heaps.table(instructions)) })
+    }
+
+    fn of_table(game: &Game, table: Table) -> Self {
+        let (game, instructions, sizes) = (game.clone(), Instructions::Auto, Sizes::default());
+        Self {
+            game,
+            table,
             has_checkpoint: false,
             kind: None,
-        })
+            window: None,
+            instructions,
+            sizes,
+            least_width: 0,
+        }
     }
 
     /// The values of the states of one `kind`, by their size, in rules on a few numbers. With no numbers given, all are 0.
@@ -148,12 +168,8 @@ impl Sequence {
         );
         let mut state: Vec<i64> = kind.iter().map(|&number| number.into()).collect();
         state.insert(size, 0);
-        Ok(Self {
-            game: game.clone(),
-            table: Table::new(Rows::new(program, &state, size, backend)),
-            has_checkpoint: false,
-            kind: Some(kind),
-        })
+        let table = Table::new(Rows::new(program, &state, size, backend));
+        Ok(Self { kind: Some(kind), ..Self::of_table(game, table) })
     }
 
     /// Resumes from the file at `path`, creating it if need be, and keeps it current from now on.
@@ -165,11 +181,37 @@ impl Sequence {
             + &self.kind.as_ref().map_or(String::new(), |kind| format!(" # kind {kind:?}"));
         let (checkpoint, saved) = Checkpoint::open(path.as_ref(), &name, budget)?;
         self.has_checkpoint = true;
-        self.table.resume(checkpoint, saved)
+        match saved {
+            Saved::Values(values) => {
+                self.window.take_if(|window| window.run.len() < values.len() as u64);
+                self.table.adopt(values);
+            }
+            Saved::Run(saved) => {
+                let takes = self.splitting_takes().ok_or_else(|| checkpoint.damaged())?;
+                let run = LongRun::resume(*saved, (takes, self.instructions), self.sizes, budget)?;
+                let run = run.ok_or_else(|| checkpoint.damaged())?;
+                if self.long_run().is_none_or(|own| own.len() < run.len()) {
+                    self.window = Some(Window::new(run));
+                }
+            }
+        }
+        let Some(window) = &mut self.window else { return self.table.resume(checkpoint) };
+        window.checkpoint = Some(checkpoint);
+        window.save(false)
     }
 
     /// Makes the values up to `heap` known. After an error, those computed so far stay known.
+    ///
+    /// It keeps them all, unless the sequence already runs in a window.
     pub fn extend_to(&mut self, heap: u64, budget: &Budget) -> Result<()> {
+        if self.window.is_some() && heap <= Self::MAX_HEAP {
+            return self.run_to(Some(heap + 1), budget, |this| Ok(!this.is_proved()));
+        }
+        self.tabulate(heap, budget)
+    }
+
+    /// Puts the values up to `heap` in the table, where any of them can be read at once.
+    pub(crate) fn tabulate(&mut self, heap: u64, budget: &Budget) -> Result<()> {
         if heap > Self::MAX_HEAP {
             return Err(Error::out_of_reach("a sequence ends at heap 2^62"));
         }
@@ -185,20 +227,38 @@ impl Sequence {
     }
 
     /// The value of `heap`, if it is known: computed, or given by a proved period.
+    ///
+    /// After a long run of a sparse game, the value is computed again from the nearest snapshot.
     pub fn get(&self, heap: u64) -> Option<u64> {
-        let heap = Nat::new(heap);
-        self.table.covers(&heap).then(|| self.table.get(&heap).to_u64())?
+        let mut value = [0];
+        (self.read(heap, &mut value) == 1).then_some(value[0])
     }
 
     /// Writes the values from heap `from` on into `out`, and returns how many of them are known.
     pub fn read(&self, from: u64, out: &mut [u64]) -> usize {
+        let known = self.read_table(from, out);
+        let Some(window) = self.window.as_ref().filter(|_| known < out.len()) else { return known };
+        window.read(from, out, &Budget::unlimited()).unwrap_or(0).max(known)
+    }
+
+    /// As [`Sequence::read`], with any replay held to `budget`.
+    pub(crate) fn read_within(&self, from: u64, out: &mut [u64], budget: &Budget) -> Result<usize> {
+        let known = self.read_table(from, out);
+        let Some(window) = self.window.as_ref().filter(|_| known < out.len()) else {
+            return Ok(known);
+        };
+        Ok(window.read(from, out, budget)?.max(known))
+    }
+
+    fn read_table(&self, from: u64, out: &mut [u64]) -> usize {
         let computed = with_cells!(self.table.computed().cells(), cells => {
             let cells = cells.get(usize::try_from(from).unwrap_or(usize::MAX)..).unwrap_or_default();
             out.iter_mut().zip(cells).for_each(|(slot, &cell)| *slot = widen(cell).into());
             cells.len().min(out.len())
         });
         let known = (computed..out.len()).map_while(|index| {
-            out[index] = self.get(from.checked_add(index as u64)?)?;
+            let heap = Nat::new(from.checked_add(index as u64)?);
+            out[index] = self.table.covers(&heap).then(|| self.table.get(&heap).to_u64())??;
             Some(())
         });
         computed + known.count()
@@ -217,7 +277,7 @@ impl Sequence {
         for start in (from..=to).step_by(CHUNK) {
             budget.check()?;
             let chunk = &mut chunk[..Nat::new(to - start).at_most(CHUNK - 1) + 1];
-            if self.read(start, chunk) < chunk.len() {
+            if self.read_within(start, chunk, budget)? < chunk.len() {
                 return Err(Error::out_of_reach("some of these values are 2^64 or more"));
             }
             (start..).zip(&*chunk).for_each(|(heap, &value)| visit(heap, value));
@@ -235,6 +295,11 @@ impl Sequence {
                 "this game's period is 2^62 or more, too large to report",
             ));
         }
+        let may_prove = self.table.has_period_test() || self.window.is_some();
+        if self.splitting_takes().is_some() && (to.is_some() || may_prove) {
+            self.run_to(to.map(|to| to.saturating_add(1)), budget, |this| Ok(!this.is_proved()))?;
+            return self.periodicity(budget);
+        }
         let len = to.map_or(Self::GLANCE, |to| Nat::new(to).at_most(usize::MAX - 1)) + 1;
         self.table.grow(Some(len), budget)?;
         if to.is_none() {
@@ -245,6 +310,16 @@ impl Sequence {
 
     /// What the values at hand show, without computing more.
     pub(crate) fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
+        if let (Some(run), None) = (self.long_run(), self.table.law()) {
+            return Ok(run.period().map_or(self.unsettled(), |period| Periodicity {
+                status: PeriodStatus::Proved,
+                period: Some(period.length),
+                preperiod: Some(period.start),
+                saltus: Some(0),
+                computed_to: period.last_read,
+                provable: true,
+            }));
+        }
         self.table.prove(budget)?;
         let found = self.table.with_best_law(|law| {
             let (is_proved, period) = (law?.is_proved(), law?.period()?);
@@ -267,8 +342,8 @@ impl Sequence {
             period: None,
             preperiod: None,
             saltus: None,
-            computed_to: self.table.computed().len().saturating_sub(1) as u64,
-            provable: self.table.has_period_test(),
+            computed_to: self.computed().saturating_sub(1),
+            provable: self.table.has_period_test() || self.window.is_some(),
         }
     }
 }

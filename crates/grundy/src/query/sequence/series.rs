@@ -19,6 +19,21 @@ impl Sequence {
         budget: &Budget,
     ) -> Result<Option<String>> {
         let is_settled = convention == Convention::Normal || self.game.facts().misere_like_nim;
+        if let (Some(run), None, Convention::Normal) =
+            (self.long_run(), self.table.law(), convention)
+        {
+            let Some(period) = run.period() else { return Ok(None) };
+            let lost: Vec<u64> = run
+                .tally()
+                .losing
+                .iter()
+                .copied()
+                .take_while(|&heap| heap < period.start + period.length)
+                .collect();
+            let is_lost = |heap: u64| lost.binary_search(&period.base(&heap.into())).is_ok();
+            return Ok((lost.len() <= MAX_TERMS)
+                .then(|| series(lost.clone(), is_lost, period.start, period.length)));
+        }
         let law = self.table.law().filter(|_| is_settled);
         let Some((law, period)) = law.zip(self.table.period()) else { return Ok(None) };
         let losing = u64::from(convention == Convention::Misere);
@@ -31,27 +46,32 @@ impl Sequence {
             return Ok(None);
         }
         let lost = found.moves.iter().rev().filter_map(Nat::to_u64).collect();
-        Ok(Some(self.series(lost, losing, start, period.length)))
+        Ok(Some(series(lost, |heap| self.get(heap) == Some(losing), start, period.length)))
     }
+}
 
-    /// `lost` has the heaps of value `losing` up to the end of the period that begins at `start`.
-    fn series(&self, mut lost: Vec<u64>, losing: u64, mut start: u64, period: u64) -> String {
-        let is_lost = |heap: u64| self.get(heap) == Some(losing);
-        // The losing heaps may repeat sooner, and from earlier, than the values do.
-        let cycle = &lost[lost.partition_point(|&heap| heap < start)..];
-        let Some(first) = cycle.first() else { return polynomial(&lost) };
-        let repeats = |&shift: &u64| cycle.iter().all(|heap| is_lost(heap + shift));
-        let length = cycle[1..].iter().map(|heap| heap - first).find(repeats).unwrap_or(period);
-        while start > 0 && is_lost(start - 1) == is_lost(start - 1 + length) {
-            start -= 1;
-        }
-        lost.retain(|&heap| heap < start + length);
-        let (head, cycle) = lost.split_at(lost.partition_point(|&heap| heap < start));
-        let numerator =
-            if cycle.len() > 1 { format!("({})", polynomial(cycle)) } else { polynomial(cycle) };
-        let tail = format!("{numerator}/(1 - {})", polynomial(&[length]));
-        if head.is_empty() { tail } else { format!("{} + {tail}", polynomial(head)) }
-    }
+/// `lost` has the losing heaps up to the end of the period that begins at `start`.
+fn series(
+    mut lost: Vec<u64>,
+    is_lost: impl Fn(u64) -> bool,
+    mut start: u64,
+    period: u64,
+) -> String {
+    // The losing heaps may repeat sooner, and from earlier, than the values do.
+    let cycle = &lost[lost.partition_point(|&heap| heap < start)..];
+    let Some(first) = cycle.first() else { return polynomial(&lost) };
+    let repeats = |&shift: &u64| cycle.iter().all(|heap| is_lost(heap + shift));
+    let length = cycle[1..].iter().map(|heap| heap - first).find(repeats).unwrap_or(period);
+    // The law can only break where one of the two heaps loses.
+    let suspects = lost.iter().flat_map(|&heap| [Some(heap), heap.checked_sub(length)]).flatten();
+    let breaks = suspects.filter(|&heap| heap < start && is_lost(heap) != is_lost(heap + length));
+    start = breaks.max().map_or(0, |heap| heap + 1);
+    lost.retain(|&heap| heap < start + length);
+    let (head, cycle) = lost.split_at(lost.partition_point(|&heap| heap < start));
+    let numerator =
+        if cycle.len() > 1 { format!("({})", polynomial(cycle)) } else { polynomial(cycle) };
+    let tail = format!("{numerator}/(1 - {})", polynomial(&[length]));
+    if head.is_empty() { tail } else { format!("{} + {tail}", polynomial(head)) }
 }
 
 fn polynomial(exponents: &[u64]) -> String {

@@ -4,11 +4,15 @@ use grundy_core::budget::Lease;
 use grundy_core::{Budget, Error, Result};
 use grundy_engine::heaps::kernel::sparse_space;
 use grundy_engine::heaps::law::Histogram;
+use grundy_engine::heaps::long::Tally;
 use grundy_engine::heaps::period;
-use grundy_engine::heaps::store::{Store, widen, with_cells};
+use grundy_engine::heaps::store::{Store, with_cells};
 use serde::Serialize;
 
 use super::{Periodicity, Sequence};
+
+/// In a window, a near-period is sought among this many of the last heaps.
+const LATEST: u64 = 1 << 18;
 
 /// Facts about the values of heaps 0 to some bound.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,46 +61,52 @@ pub struct Sparseness {
 pub struct NearPeriod {
     /// The shift, p.
     pub period: u64,
-    /// The share of the heaps n in the later half that have g(n) = g(n - p).
+    /// The share of the heaps n in the later half that have g(n) = g(n - p). For a sparse game that
+    /// runs in a window, it is the later half of the last 2^18 heaps.
     pub agreement: f64,
 }
 
 impl Sequence {
     /// Computes the values up to heap `to` and sums them up.
     pub fn summary(&mut self, to: u64, budget: &Budget) -> Result<Summary> {
-        self.extend_to(to, budget)?;
+        self.count_to(to, budget)?;
         let periodicity = self.periodicity(budget)?;
-        let copy = (self.table.computed().len() as u64 != to + 1)
-            .then(|| self.copy(to, budget))
-            .transpose()?;
-        let values = copy.as_ref().unwrap_or(self.table.computed());
-        let (largest, largest_at, losing_count, losing, last_losing) = with_cells!(values.cells(), cells => {
-            let largest = cells.iter().copied().max().unwrap_or(0);
-            let losing = (0..).zip(cells).filter(|&(_, &cell)| cell == 0).map(|(heap, _)| heap);
-            (
-                widen(largest),
-                cells.iter().position(|&cell| cell == largest).unwrap_or(0),
-                cells.iter().filter(|&&cell| cell == 0).count(),
-                losing.take(100).collect(),
-                cells.iter().rposition(|&cell| cell == 0),
-            )
-        });
-        let takes =
-            self.table.kernel().map(|(takes, _)| takes).filter(|takes| !takes.split.is_empty());
+        let copy;
+        let (tally, space, latest) = match self
+            .long_run()
+            .filter(|run| run.began() <= to && to < run.len())
+        {
+            Some(run) => {
+                copy =
+                    run.replay((to + 1).saturating_sub(LATEST)..to + 1, Store::default(), budget)?;
+                (run.tally_of(to + 1, budget)?, Some(run.space()), &copy)
+            }
+            None => {
+                let values = if self.table.computed().len() as u64 == to + 1 {
+                    self.table.computed()
+                } else {
+                    copy = self.copy(to, budget)?;
+                    &copy
+                };
+                let mut tally = Tally::default();
+                with_cells!(values.cells(), cells => tally.add(cells));
+                (tally, self.splitting_takes().map(|takes| sparse_space(values, takes)), values)
+            }
+        };
         Ok(Summary {
             to,
-            largest: largest.into(),
-            largest_at: largest_at as u64,
-            losing_count: losing_count as u64,
-            losing,
-            last_losing: last_losing.map(|heap| heap as u64),
-            sparseness: takes.map(|takes| sparse_space(values, takes)).map(|space| Sparseness {
+            largest: tally.largest(),
+            largest_at: tally.largest_at,
+            losing_count: tally.losing_count,
+            losing: tally.losing.into_iter().take(100).collect(),
+            last_losing: tally.last_losing,
+            sparseness: space.map(|space| Sparseness {
                 mask: space.mask.into(),
                 parity: space.parity,
                 rare_count: space.rare,
                 last_rare: space.last_rare.map(|heap| heap as u64),
             }),
-            near_period: period::nearest(values, budget)?
+            near_period: period::nearest(latest, budget)?
                 .map(|(shift, agreement)| NearPeriod { period: shift as u64, agreement }),
             periodicity,
             instructions: self.table.kernel().map(|(_, name)| name),
@@ -107,6 +117,18 @@ impl Sequence {
     pub fn frequencies(&mut self, from: u64, to: u64, budget: &Budget) -> Result<Vec<(u64, u64)>> {
         if from > to {
             return Ok(Vec::new());
+        }
+        if self.splitting_takes().is_some() {
+            self.run_to(Some(to.saturating_add(1)), budget, |this| Ok(!this.is_proved()))?;
+        }
+        if let Some(run) = self.long_run().filter(|_| !self.table.covers(&to.into())) {
+            let before = run.counts_of(from, budget)?.into_iter().chain(std::iter::repeat(0));
+            let counts = run
+                .counts_of(to.saturating_add(1), budget)?
+                .into_iter()
+                .zip(before)
+                .map(|(all, before)| all - before);
+            return Ok((0..).zip(counts).filter(|row| row.1 > 0).collect());
         }
         self.extend_to(to, budget)?;
         let Histogram::Counts { counts, laps, .. } =
@@ -124,9 +146,10 @@ impl Sequence {
 
     /// The heaps from `from` to `to` that are rare under the mask of the [`Summary`] up to `to`, each with its value.
     pub fn rare(&mut self, from: u64, to: u64, budget: &Budget) -> Result<Vec<(u64, u64)>> {
-        self.extend_to(to, budget)?;
-        let Some((takes, _)) = self.table.kernel().filter(|(takes, _)| !takes.split.is_empty())
-        else {
+        self.count_to(to, budget)?;
+        // In a window no heap is rare, and no other mask can gain on its own.
+        let to = self.long_run().map_or(to, |run| to.min(run.began()));
+        let Some(takes) = self.splitting_takes() else {
             return Err(Error::input(format!(
                 "`{}` has no rare heaps: those are for octal games that split a heap in two",
                 self.game
@@ -144,8 +167,19 @@ impl Sequence {
             .collect())
     }
 
+    /// Makes the values up to `to` known. A window counts them as they pass, so it goes on past a proof.
+    fn count_to(&mut self, to: u64, budget: &Budget) -> Result<()> {
+        if self.splitting_takes().is_some() && to <= Self::MAX_HEAP {
+            return self.run_to(Some(to + 1), budget, |_| Ok(true));
+        }
+        self.extend_to(to, budget)
+    }
+
     /// The values up to `to` written out, where a period or a formula stands in for them.
     fn copy(&self, to: u64, budget: &Budget) -> Result<Store> {
+        if let Some(run) = self.long_run().filter(|run| run.covers(to)) {
+            return run.replay(0..to + 1, Store::default(), budget);
+        }
         let too_many = || Error::out_of_reach("there are too many values to sum up");
         let (mut values, mut meter) = (Store::default(), budget.meter());
         values.reserve(usize::try_from(to + 1).map_err(|_| too_many())?, 0, budget)?;

@@ -144,7 +144,10 @@ impl Sequence {
     fn largest(&self) -> Option<u64> {
         match self.table.law() {
             Some(law) => law.largest()?.to_u64(),
-            None => self.table.computed().largest().map(u64::from),
+            None => self
+                .long_run()
+                .map(|run| run.tally().largest())
+                .max(self.table.computed().largest().map(u64::from)),
         }
     }
 }

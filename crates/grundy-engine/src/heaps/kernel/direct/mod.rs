@@ -186,7 +186,7 @@ impl Lister<'_> {
         let Self { takes, values, bound, .. } = self;
         let heap = values.len();
         options.fill(0);
-        options[0] = takes.whole.contains(&heap).into();
+        options[0] = takes.empties(heap).into();
         for amount in takes.shrink.iter().take_while(|&&amount| amount < heap) {
             options[values.get(heap - amount) as usize] = 1;
         }
@@ -242,7 +242,7 @@ pub(super) fn has_option(
     parts: impl Fn(usize) -> Range<usize>,
 ) -> bool {
     let mut shrinks = takes.shrink.iter().take_while(|&&amount| amount < heap);
-    (option == 0 && takes.whole.contains(&heap))
+    (option == 0 && takes.empties(heap))
         || shrinks.any(|amount| values.get(heap - amount) == option)
         || takes.rests(heap).any(|rest| {
             let (wanted, legal) = (parts(rest), takes.smaller_parts(rest));

@@ -54,6 +54,8 @@ struct Rules {
     groups: usize,
     /// The values of heaps 1 and up, last first. Each is the smaller part of any remainder to come.
     early: Vec<u16>,
+    /// Splits are tried only if their smaller part lies below this. Past it the store may have a gap.
+    horizon: usize,
     /// Roughly, the cycles that a heap takes.
     cost: usize,
 }
@@ -138,6 +140,8 @@ pub(super) struct Sparse {
     /// How many heaps are rare.
     pub(super) rare: usize,
     last_rare: usize,
+    /// How many heaps the store leaves out.
+    skipped: usize,
     /// The guessing thread's, then the helpers'.
     workers: Vec<Worker>,
     lease: Lease,
@@ -151,6 +155,8 @@ pub(super) enum Stop {
     Surprised,
     /// The next value may be larger than this method is set up for.
     TooLarge,
+    /// The next heap has no witness within the horizon.
+    Unsettled,
 }
 
 impl Sparse {
@@ -164,7 +170,9 @@ impl Sparse {
         budget: &Budget,
     ) -> Result<Self> {
         let space = Space::new(mask);
-        let moves = RareMoves::new(takes, space, tuning.distant);
+        // Each thread's window takes some 16 bytes for each heap that it reaches back.
+        let distant = (budget.free_memory() / 256).clamp(1 << 12, tuning.distant as u64) as usize;
+        let moves = RareMoves::new(takes, space, distant);
         let (takes, near, early) =
             (takes.clone(), Near::new(&moves, usize::MAX / BAND), Vec::new());
         let rules = Rules {
@@ -177,10 +185,11 @@ impl Sparse {
             bands: 0,
             groups: 0,
             early,
+            horizon: usize::MAX,
             cost: 0,
         };
         let (workers, lease) = (Vec::new(), Lease::default());
-        let mut sparse = Self { rules, mask, rare: 0, last_rare: 0, workers, lease };
+        let mut sparse = Self { rules, mask, rare: 0, last_rare: 0, skipped: 0, workers, lease };
         let mut meter = budget.meter();
         with_cells!(values.cells(), cells => {
             for (heap, &cell) in cells.iter().enumerate().skip(1) {
@@ -191,6 +200,23 @@ impl Sparse {
             }
         });
         Ok(sparse)
+    }
+
+    /// For a store that leaves out `gap` heaps after the first `horizon`.
+    pub(super) fn within(mut self, horizon: usize, gap: u64) -> Self {
+        (self.rules.horizon, self.skipped) = (horizon, gap.min(1 << 30) as usize);
+        self
+    }
+
+    /// Notes that the store now leaves out this many more heaps.
+    pub(super) fn skip(&mut self, heaps: usize) {
+        self.skipped = (self.skipped + heaps).min(1 << 30);
+        self.workers.iter_mut().for_each(Worker::forget);
+    }
+
+    /// The largest value that this method is set up for.
+    pub(super) fn ceiling(&self) -> u32 {
+        self.rules.ceiling().into()
     }
 
     fn add_rare(&mut self, heap: usize, value: u16) {
@@ -221,7 +247,7 @@ impl Sparse {
         }
         (rules.groups, rules.bands, rules.cost) = (groups, bands, forecast.steady);
         let smaller = values.len().saturating_sub(rules.takes.most() + 1) / 2;
-        let early = smaller.min(rules.tuning.early_parts) / BLOCK * BLOCK;
+        let early = smaller.min(rules.tuning.early_parts).min(rules.horizon - 1) / BLOCK * BLOCK;
         if early != rules.early.len() {
             let added = (rules.early.len() + 1..=early).rev().map(|heap| values.get(heap) as u16);
             rules.early = added.chain(rules.early.iter().copied()).collect();
@@ -240,11 +266,14 @@ impl Sparse {
         while values.len() < len {
             budget.check()?;
             let (start, cost) = (values.len(), self.rules.cost);
-            let quiet = start - self.last_rare;
+            let quiet = start - self.last_rare + self.skipped;
             let worthwhile =
                 quiet.min(len - start).saturating_mul(cost) >= self.rules.tuning.quiet_cycles;
             let pool = if worthwhile { pool.get(budget) } else { None };
+            let window = Window::bytes(self.rules.groups, self.rules.reach() + (1 << 14));
+            let room = (budget.free_memory() / 2 / window as u64).min(MOST_THREADS as u64) as usize;
             let threads = pool.map_or(1, |pool| pool.threads().min(MOST_THREADS));
+            let threads = threads.min(self.workers.len().max(room).max(1));
             let pace = self.pace(quiet, threads);
             // Stopping when the quiet stretch has doubled lets the pace grow with it.
             let end = len.min(start + quiet.max(4 * BLOCK).next_multiple_of(pace.chunk));
@@ -258,6 +287,7 @@ impl Sparse {
                 RunEnd::Done => {}
                 RunEnd::TooLarge => return Ok(Stop::TooLarge),
                 RunEnd::Overflowing => return Ok(Stop::Surprised),
+                RunEnd::Rare(_) if self.rules.horizon != usize::MAX => return Ok(Stop::Unsettled),
                 RunEnd::Rare(value) => {
                     values.push(value.into(), budget)?;
                     self.add_rare(values.len() - 1, value);

@@ -230,7 +230,7 @@ impl<'a> Run<'a> {
                 drop(state);
                 let miss = worker.check(rules, heaps, &|heap, value| {
                     let state = self.lock();
-                    let rest = |_| rules.early.len() + 1..usize::MAX;
+                    let rest = |_| rules.early.len() + 1..rules.horizon;
                     state.miss.is_some_and(|miss| miss.heap < heap)
                         || has_option(
                             rules.backend,

@@ -28,6 +28,12 @@ impl Worker {
         Self { window: Window::new(groups), distant: Window::new(groups), ..Self::default() }
     }
 
+    /// Forgets the heaps that it has copied.
+    pub(super) fn forget(&mut self) {
+        self.window.truncate(0);
+        self.distant.truncate(0);
+    }
+
     /// Marks what `moves` give each block from heap `start` on, for as many as `marks` holds.
     pub(super) fn mark_ahead(
         &mut self,
