@@ -1,4 +1,5 @@
-//! A line of position words, and then an edge list: for tokens, and for Hackenbush.
+//! A line of position words, and then a graph: for tokens, and for Hackenbush. The tabs and the `!`s in that line pick
+//! the first line's meaning and the format.
 #![no_main]
 
 use grundy::{FirstLine, Notation, Outcome, Vertices};
@@ -11,6 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let first_line = settings[words.matches('\t').count() % settings.len()];
     let notation =
         Notation::new().with_file("g", file.get(1..).unwrap_or(file)).first_line(first_line);
+    let formats = ["edges", "csv", "dot", "adjlist", "counted-adjlist", "dimacs", "graph6"];
+    let notation = notation.graph_format(formats[words.matches('!').count() % formats.len()].parse().unwrap());
+    let words = words.replace('!', "");
     for name in ["graph:g", "hackenbush:g"] {
         let Some(game) = accept(notation.game(name)) else { continue };
         if let Some(vertices) = accept(Vertices::values(&game, &budget())) {

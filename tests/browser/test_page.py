@@ -4,35 +4,7 @@ from operator import xor
 
 import pytest
 from playwright.sync_api import expect
-
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-
-
-def shown(page, selector):
-    return page.locator("section:not([hidden])").locator(selector)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def position(page):
-    return shown(page, ".words code").inner_text()
-
-
-def await_turn(page, before):
-    """Waits until the position has changed and the computer has replied. Says whether play goes on."""
-    expect(shown(page, ".words code")).not_to_have_text(before)
-    expect(shown(page, ".verdict")).to_have_text(re.compile("Your move|win"))
-    return shown(page, ".verdict").inner_text() == "Your move"
-
-
-def nim_move(page):
-    """The counter to click to balance the heaps, worked out here."""
-    heaps = [int(word) for word in position(page).split()[1:]]
-    total = reduce(xor, heaps)
-    index = next(at for at, heap in enumerate(heaps) if heap ^ total < heap)
-    return button(page, f"heap {index + 1}, counter {(heaps[index] ^ total) + 1}")
+from steps import PHONE, SERVED, VIEWS, await_turn, button, nim_move, position, shown
 
 
 def test_the_calculator_answers_explains_and_points_at_errors(visit):
@@ -89,6 +61,7 @@ def test_a_slip_loses_and_can_be_undone_and_the_address_holds_the_game(visit):
     expect(page.locator("#view-play .words code")).to_have_text(reached)
 
 
+@SERVED
 def test_the_pin_that_is_clicked_is_the_one_that_falls(visit):
     page = visit("#play?game=kayles&start=8")
     button(page, "heap 1, counter 7").click()
@@ -174,10 +147,10 @@ def test_the_explorer_plots_keeps_proved_apart_from_observed_and_shows_errors(vi
     expect(shown(page, ".error")).to_be_hidden()
 
 
-@pytest.mark.parametrize("view", ["solve", "play", "train", "explore"])
+@pytest.mark.parametrize("view", VIEWS)
 def test_each_view_fits_a_phone_in_light_and_dark(visit, view):
     page = visit(f"#{view}", color_scheme="dark", **PHONE)
-    expect(shown(page, ".verdict")).not_to_be_empty()
+    expect(shown(page, "h2").first).not_to_be_empty()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     def brightness():
@@ -186,3 +159,46 @@ def test_each_view_fits_a_phone_in_light_and_dark(visit, view):
     assert brightness() < 60
     button(page, "Switch between light and dark").tap()
     assert brightness() > 200
+    page.reload()
+    assert brightness() > 200
+
+
+def test_a_law_is_found_drawn_tried_and_taken_away(visit):
+    page = visit("#formula")
+    expect(shown(page, ".verdict")).to_contain_text("Proved")
+    expect(shown(page, ".law pre")).to_have_text("n % 7 in [0, 2]")
+    assert shown(page, ".lost").all_inner_texts() == [str(n) for n in range(100) if n % 7 in (0, 2)]
+    shown(page, ".trial input").fill("7*10^40+2")
+    button(page, "Who wins?").click()
+    expect(shown(page, "output")).to_have_text("The player to move loses.")
+    button(page, "Python").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Save law.py").click()
+    module = {}
+    exec(download.value.path().read_text(), module)
+    assert module["losing"](9) and not module["losing"](10)
+    button(page, "Certificate").click()
+    expect(shown(page, ".file pre")).to_contain_text("grundy-certificate")
+    shown(page, "textarea").fill("n -> n-d for d in divisors(n) if d < n")
+    expect(shown(page, ".verdict")).to_contain_text("Only observed")
+    expect(button(page, "Certificate")).to_have_count(0)
+
+
+@STATIC
+def test_every_link_of_the_gallery_leads_to_an_answer(visit):
+    page = visit("#games")
+    shown(page, "input").fill("21 sticks")
+    expect(shown(page, ".gallery li:visible")).to_have_count(1)
+    links = shown(page, "a").evaluate_all("links => links.map(link => link.href)")
+    assert len(links) > 50
+    for link in links:
+        page.goto(link)
+        page.reload()
+        if "#train" in link:
+            button(page, "Start the clock").click()
+        expect(shown(page, ".verdict")).to_have_text(
+            re.compile("Your move|wins|loses|first or second|Proved")
+        )
+        assert not re.search(
+            r"--[a-z]|grundy (serve|games|solve)|terminal", page.locator("main").inner_text()
+        )

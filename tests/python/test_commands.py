@@ -3,9 +3,8 @@
 import json
 import pickle
 
-import pytest
-
 import grundy
+import pytest
 
 
 def test_batch_reads_files_as_the_command_does(tmp_path):
@@ -42,7 +41,10 @@ def test_rows_graphs_and_lists(tmp_path):
 def test_a_witness_tells_two_positions_apart():
     found = grundy.compare("form:{2}", "nim 2 2", misere=True)
     beside = ["+", f"form:{found.witness}"]
-    outcomes = [grundy.solve("form:{2}", beside, misere=True), grundy.solve("nim", [2, 2, *beside], misere=True)]
+    outcomes = [
+        grundy.solve("form:{2}", beside, misere=True),
+        grundy.solve("nim", [2, 2, *beside], misere=True),
+    ]
     assert [each.outcome for each in outcomes] == found.outcomes
     assert set(found.outcomes) == {"N", "P"}
 

@@ -1,5 +1,6 @@
-// The one way from the page to the library. To run without a server, make `respond` call a
-// WebAssembly build of `grundy::respond`, which takes and gives the same JSON.
+// The one way from the page to the library, whether a server runs it or the browser does.
+
+import { send } from "./transport.js";
 
 /**
  * @typedef {"N" | "P" | "D"} Outcome
@@ -8,15 +9,18 @@
  * @typedef {{ id: number, mark: string, name: string }} Cell
  * @typedef {{ surface: string, title: string | null, rows: Cell[][] }} Panel
  * @typedef {Move & { picks: number[], covers: number[] }} Gesture
- * @typedef {{ game: string, position: string[], rules: string[],
+ * @typedef {{ game: string, position: string[], rules: string[], ending: string, mover: string | null,
  *   result: Outcome | null, panels: Panel[], moves: Gesture[], complete: boolean }} Scene
  * @typedef {{ game: string, position: string[], outcome: Outcome, value: string | null, winning: Move[],
- *   winning_count: string | null, method: string, explanation?: Block[] }} Answer
+ *   winning_count: string | null, method: string, proved: boolean, explanation?: Block[] }} Answer
  * @typedef {{ status: "proved" | "observed" | "none", period: number | null, preperiod: number | null,
- *   saltus: number | null, computed_to: number, provable: boolean, stopped?: Fault }} Period
+ *   saltus: number | null, computed_to: number, provable: boolean, generating_function: string | null,
+ *   stopped?: Fault }} Period
  * @typedef {{ question: "turn" | "move", level: number, seconds: number, board: Scene }} Drill
- * @typedef {{ correct: boolean, late: boolean, points: number, solution: string,
+ * @typedef {{ correct: boolean, late: boolean, points: number, solution: string, winning: Move | null,
  *   explanation: Block[] | null }} Marking
+ * @typedef {{ status: "proved" | "observed" | "refuted" | "none", names: string[], formula: string | null,
+ *   text: string, code?: string, certificate?: object }} Law
  * @typedef {{ text: string, start: number, end: number }} Span
  * @typedef {{ kind: string, message: string, span?: Span | null, learnt?: string | null,
  *   hint?: string | null }} Fault
@@ -30,6 +34,8 @@
  * @property {{ values: (number | string)[] | (number | string)[][] }} values
  * @property {Period} period
  * @property {{ svg: string }} plot
+ * @property {Law} formula
+ * @property {{ names: string[], states: string[][] }} losing
  * @property {Scene} board
  * @property {Move} move
  * @property {Move & { outcome: Outcome | null }} reply
@@ -54,16 +60,33 @@ export class Refusal extends Error {
  * @param {AbortSignal} [signal]
  * @returns {Promise<Routes[R]>}
  */
-export async function respond(route, request, signal) {
+export async function respond(route, request, signal = new AbortController().signal) {
   let body;
   try {
-    const headers = { "content-type": "application/json" };
-    const response = await fetch(`api/${route}`, { method: "POST", headers, body: JSON.stringify(request), signal });
-    body = await response.json();
+    body = JSON.parse(await send(route, JSON.stringify(request), signal));
   } catch {
-    body = { error: { kind: "io", message: "the server did not answer", hint: "is `grundy serve` still running?" } };
+    body = { error: { kind: "io", message: "the solver did not answer" } };
   }
-  signal?.throwIfAborted();
+  signal.throwIfAborted();
   if (body.error) throw new Refusal(body.error);
   return body;
+}
+
+/**
+ * For `catch`: gives a refusal as the result, and lets any other error go on.
+ * @param {unknown} error
+ * @returns {Refusal}
+ */
+export function orRefusal(error) {
+  if (error instanceof Refusal && error.fault.kind !== "io") return error;
+  throw error;
+}
+
+/**
+ * Position words as one line that reads back as the same words.
+ * @param {string[]} words
+ * @returns {string}
+ */
+export function line(words) {
+  return words.map((word, at) => (words[at - 1] === "+" && /\s/.test(word) ? `'${word}'` : word)).join(" ");
 }

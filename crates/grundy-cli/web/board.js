@@ -1,7 +1,8 @@
 // Draws a position, and turns clicks into one of the moves that the library listed for it. Each
 // move comes with the cells that pick it, so nothing here knows any game.
 
-import { capitalise, make } from "./dom.js";
+import { line } from "./api.js";
+import { abridge, capitalise, make } from "./dom.js";
 
 /**
  * @typedef {import("./api.js").Scene} Scene
@@ -36,20 +37,44 @@ export class Board {
   /** @type {((move: string) => void) | undefined} */
   #play;
   #confirm = make("button", { type: "button", className: "primary confirm", hidden: true });
+  #picture = make("div", {});
+  /** It stays from one position to the next, so that neither the focus nor half a move is lost. */
+  #input = make("input", {
+    ariaLabel: "Type a move",
+    placeholder: "or type a move",
+    autocapitalize: "off",
+    spellcheck: false,
+  });
+  #submit = make("button", {}, "Move");
+  typed = make("form", { className: "typed", hidden: true }, this.#input, this.#submit);
+  /** @type {Scene | undefined} */
+  #scene;
   /** Whether the keyboard was last in this board, so that the next position should get it too. */
   #hasFocus = false;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
+    root.append(this.#picture, this.typed);
+    this.typed.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (this.#input.value.trim()) this.#play?.(this.#input.value);
+    });
     root.addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("focusin", (event) => {
-      this.#hasFocus = event.target instanceof Node && root.contains(event.target);
+      this.#hasFocus = event.target instanceof Node && this.#picture.contains(event.target);
     });
   }
 
   clear() {
-    this.#root.replaceChildren();
+    this.#picture.replaceChildren();
+    this.#picture.style.minHeight = "";
+    [this.#scene, this.#play, this.#input.value, this.typed.hidden] = [undefined, undefined, "", true];
+  }
+
+  /** Empties the box, once its move has been made. */
+  accept() {
+    this.#input.value = "";
   }
 
   /**
@@ -58,20 +83,29 @@ export class Board {
    * @param {(move: string) => void} [play]
    */
   show(scene, play) {
-    const wasTyping = this.#root.contains(document.activeElement) && document.activeElement instanceof HTMLInputElement;
+    // What stands below the board must not jump when the board shrinks.
+    if (this.#scene) this.#picture.style.minHeight = `${this.#picture.offsetHeight}px`;
+    this.#scene = scene;
     this.#cells.clear();
     this.#picked.clear();
     this.#moves = play ? scene.moves : [];
     this.#play = play;
     const panels = make("div", { className: "panels" }, ...scene.panels.map((panel) => this.#panel(panel)));
-    const words = make("p", { className: "words" }, make("code", {}, [scene.game, ...scene.position].join(" ")));
-    this.#root.replaceChildren(panels, words);
+    const words = make(
+      "p",
+      { className: "words" },
+      make("code", {}, abridge(`${scene.game} ${line(scene.position)}`.trim())),
+    );
+    this.#picture.replaceChildren(panels, words);
     if (play) this.#offer(scene, play);
+    this.#submit.ariaDisabled = String(!play);
     this.#refresh();
     const first = [...this.#cells.values()].find((cell) => cell.ariaDisabled === "false");
     if (first) first.tabIndex = 0;
-    const target = wasTyping || !first ? this.#root.querySelector("input") : first;
-    if (this.#hasFocus) target?.focus({ preventScroll: true });
+    if (this.#hasFocus && play)
+      (first ?? /** @type {HTMLElement | null} */ (this.#picture.querySelector(".choices button")))?.focus({
+        preventScroll: true,
+      });
   }
 
   /**
@@ -79,8 +113,11 @@ export class Board {
    * @param {string[]} position
    */
   suggest(position) {
-    const move = this.#moves.find(({ to }) => to.join(" ") === position.join(" "));
-    for (const [id, cell] of this.#cells) cell.classList.toggle("suggested", Boolean(move?.picks.includes(id)));
+    const move = this.#scene?.moves.find(({ to }) => line(to) === line(position));
+    for (const [id, cell] of this.#cells) {
+      cell.classList.toggle("suggested", Boolean(move?.picks.includes(id)));
+      cell.classList.toggle("touched", Boolean(move?.covers.includes(id)));
+    }
   }
 
   /**
@@ -89,10 +126,11 @@ export class Board {
    */
   #panel({ surface, title, rows }) {
     const lines = rows.map((cells, index) => {
-      const line = make("div", { className: "row" }, ...cells.map((cell) => this.#cell(cell)));
-      line.dataset.size = String(cells.filter(({ mark }) => mark !== "gap").length);
-      line.style.setProperty("--row", String(index));
-      return line;
+      const row = make("div", { className: "row" }, ...cells.map((cell) => this.#cell(cell)));
+      row.dataset.name = `heap ${index + 1}`;
+      row.dataset.size = String(cells.filter(({ mark }) => mark !== "gap").length);
+      row.style.setProperty("--row", String(index));
+      return row;
     });
     const panel = make("div", { className: `panel ${surface}`, role: "group", ariaLabel: title ?? "Board" });
     panel.append(...(title ? [make("h3", {}, title)] : []), make("div", { className: "rows" }, ...lines));
@@ -126,22 +164,13 @@ export class Board {
   #offer(scene, play) {
     const choices = scene.moves
       .filter(({ picks }) => picks.length === 0)
-      .map(({ text }) => make("button", { type: "button", onclick: () => play(text) }, capitalise(text)));
-    const input = make("input", {
-      ariaLabel: "Type a move",
-      placeholder: "or type a move",
-      autocapitalize: "off",
-      spellcheck: false,
-    });
-    const form = make("form", { className: "typed" }, input, make("button", {}, "Move"));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      if (input.value.trim()) play(input.value);
-    });
+      .map(({ text }) => make("button", { type: "button", onclick: () => play(text) }, abridge(capitalise(text))));
     const kinds = scene.panels.flatMap(({ surface, rows }) => [surface, ...rows.flat().map(({ mark }) => mark)]);
     const advice = [...new Set(scene.complete ? kinds : [])].flatMap((kind) => HOW[kind] ?? []);
+    if (!scene.complete) advice.push("There are too many moves to list them all, but any can be typed.");
     const how = make("p", { className: "words" }, advice.join(" "));
-    this.#root.append(how, make("div", { className: "choices" }, ...choices), make("p", {}, this.#confirm), form);
+    this.#picture.append(how, make("div", { className: "choices" }, ...choices), make("p", {}, this.#confirm));
+    this.typed.hidden = false;
   }
 
   /**
@@ -180,7 +209,7 @@ export class Board {
   #make(move) {
     this.#picked.clear();
     this.#refresh();
-    this.#play?.(move.to.join(" "));
+    this.#play?.(line(move.to));
   }
 
   /** @param {number | undefined} id */
@@ -223,8 +252,8 @@ export class Board {
       .filter((row) => row.length > 0);
     const row = rows.findIndex((cells) => cells.includes(cell));
     const [down, across] = ARROWS[event.key];
-    const line = rows[row + down];
-    const target = line?.[Math.min(rows[row].indexOf(cell) + across, line.length - 1)];
+    const next = rows[row + down];
+    const target = next?.[Math.min(rows[row].indexOf(cell) + across, next.length - 1)];
     if (!(target instanceof HTMLElement)) return;
     for (const each of this.#cells.values()) each.tabIndex = each === target ? 0 : -1;
     target.focus();

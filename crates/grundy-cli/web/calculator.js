@@ -1,10 +1,11 @@
 // The view that solves a position and shows why.
 
-import { respond } from "./api.js";
+import { line, orRefusal, Refusal, respond } from "./api.js";
 import { Board } from "./board.js";
-import { Tasks, announce, capitalise, find, make, showRules } from "./dom.js";
+import { abridge, announce, capitalise, find, make, showRules } from "./dom.js";
 import { explain } from "./explanation.js";
 import { address, liveView } from "./state.js";
+import { Tasks } from "./tasks.js";
 
 /** @type {Record<string, import("./state.js").State>} */
 const EXAMPLES = {
@@ -18,12 +19,19 @@ const EXAMPLES = {
   "Your own rules": { game: "n -> n-d for d in divisors(n) if d < n", position: "12 7" },
 };
 
+const OUTCOMES = {
+  N: "N: the Next player, who is about to move, wins",
+  P: "P: the Previous player, who has just moved, wins",
+  D: "D: a Draw, since neither can force a win",
+};
+
 /**
  * @param {import("./api.js").Answer} answer
  * @param {import("./state.js").State} state
+ * @param {Board} board Marks the move that is pointed at.
  * @returns {HTMLElement[]}
  */
-function winningMoves({ game, outcome, winning, winning_count: count }, state) {
+function winningMoves({ game, outcome, winning, winning_count: count }, state, board) {
   if (outcome !== "N") return [];
   if (winning.length === 0) {
     return [
@@ -37,15 +45,25 @@ function winningMoves({ game, outcome, winning, winning_count: count }, state) {
     ];
   }
   const items = winning.map(({ text, to }) => {
-    const href = address("solve", { ...state, game, position: to.join(" ") });
+    const href = address("solve", { ...state, game, position: line(to) });
+    const mark = () => board.suggest(to);
     return make(
       "li",
       {},
-      make("a", { href }, make("span", {}, capitalise(text)), make("code", {}, `→ ${to.join(" ")}`)),
+      make(
+        "a",
+        { href, onpointerenter: mark, onfocus: mark },
+        make("span", {}, abridge(capitalise(text))),
+        make("code", {}, abridge(`→ ${line(to)}`)),
+      ),
     );
   });
   const extent =
-    count === String(winning.length) ? "" : count ? ` (${winning.length} of ${count})` : " (there may be more)";
+    count === String(winning.length)
+      ? ""
+      : count
+        ? abridge(` (${winning.length} of ${count})`)
+        : " (there may be more)";
   return [make("h3", {}, count === "1" ? "The winning move" : `Winning moves${extent}`), make("ul", {}, ...items)];
 }
 
@@ -63,22 +81,28 @@ export function calculator(view) {
     };
     const answer = await respond("solve", { ...request, explain: true }, signal);
     // A position that is solved may still be too large to draw.
-    const scene = await respond("board", request, signal).catch(() => signal.throwIfAborted());
+    const drawn = await respond("board", request, signal).catch(orRefusal);
+    const scene = drawn instanceof Refusal ? undefined : drawn;
 
-    if (answer.outcome === "D") announce(view, "The game is a draw", "plain");
-    else if (answer.outcome === "N") announce(view, "The player to move wins", "good");
-    else announce(view, "The player to move loses", "bad");
-    const facts = Object.entries({ Outcome: answer.outcome, Value: answer.value, Method: answer.method });
+    const mover = scene?.mover ? `${capitalise(scene.mover)}, who is to move,` : "The player to move";
+    if (answer.outcome === "D") announce(view, "The game is a draw", "plain", scene?.ending);
+    else if (answer.outcome === "N") announce(view, `${mover} wins`, "good", scene?.ending);
+    else announce(view, `${mover} loses`, "bad", scene?.ending);
+    const facts = Object.entries({
+      Outcome: OUTCOMES[answer.outcome],
+      Value: answer.value && abridge(answer.value).replace(/^\d.*/, "$&: it plays like one Nim heap of that size"),
+      Method: answer.method,
+    });
     find(view, ".facts").replaceChildren(
       ...facts.flatMap(([name, text]) => (text ? [make("div", {}, make("dt", {}, name), make("dd", {}, text))] : [])),
     );
+    board.clear();
     if (scene) board.show(scene);
-    else board.clear();
+    if (answer.winning[0]) board.suggest(answer.winning[0].to);
     showRules(view, scene ? scene.rules : []);
-    find(view, ".winning").replaceChildren(...winningMoves(answer, state));
-    const onward = { game: answer.game, start: answer.position.join(" "), misere: state.misere ?? "" };
+    find(view, ".winning").replaceChildren(...winningMoves(answer, state, board));
+    const onward = { game: answer.game, start: line(answer.position), misere: state.misere ?? "" };
     find(view, ".onward").setAttribute("href", address("play", onward));
     explain(find(view, ".explanation"), answer.explanation ?? []);
-    find(view, ".result").hidden = false;
   });
 }

@@ -1,7 +1,5 @@
 // Small helpers for the document. Whatever they are given as text stays text.
 
-import { Refusal } from "./api.js";
-
 /**
  * A new element.
  * @template {keyof HTMLElementTagNameMap} T
@@ -30,12 +28,45 @@ export function find(root, selector) {
 }
 
 /**
- * The library's prose, in which backquotes mark code.
+ * The library's prose, in which backquotes mark code, without its advice for the command line.
  * @param {string} text
  * @returns {(Node | string)[]}
  */
 export function prose(text) {
-  return text.split("`").map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+  const sentences = text.split(/(?<=[.?;])\s+(?=(?:[^`]*`[^`]*`)*[^`]*$)/);
+  const kept = sentences.filter(
+    (sentence) => !/--[a-z]|`(grundy [a-z]|values|quotient|period)|the command/.test(sentence),
+  );
+  const pieces = kept.join(" ").replace(/;$/, ".").split("`");
+  return pieces.map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+}
+
+/**
+ * A count with its noun.
+ * @param {number} count
+ * @param {string} noun
+ * @returns {string}
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * Leaves out the middle of each very long number.
+ * @param {string} text
+ * @returns {string}
+ */
+export function abridge(text) {
+  return text.replace(/\d{45,}/g, (digits) => `${digits.slice(0, 8)}...${digits.slice(-6)} (${digits.length} digits)`);
+}
+
+/**
+ * Scrolls `element` to the top of the screen, unless its start is well in view.
+ * @param {HTMLElement} element
+ */
+export function reveal(element) {
+  const { top, height } = element.getBoundingClientRect();
+  if (top < 0 || top + Math.min(height, innerHeight / 2) > innerHeight) element.scrollIntoView();
 }
 
 /**
@@ -57,7 +88,7 @@ export function announce(view, headline, tone, note = "") {
   const verdict = find(view, ".verdict");
   verdict.textContent = headline;
   verdict.dataset.tone = tone;
-  view.querySelector(".note")?.replaceChildren(note);
+  view.querySelector(".note")?.replaceChildren(...prose(abridge(note)));
 }
 
 /**
@@ -67,62 +98,4 @@ export function announce(view, headline, tone, note = "") {
 export function showRules(view, rules) {
   find(view, ".rules").hidden = rules.length === 0;
   find(view, ".rules div").replaceChildren(...rules.map((text) => make("p", {}, ...prose(text))));
-}
-
-/**
- * @param {HTMLElement} box
- * @param {import("./api.js").Fault} fault
- */
-function showFault(box, { message, span, learnt, hint }) {
-  box.replaceChildren(make("p", {}, ...prose(capitalise(message))));
-  if (span) {
-    // The library counts characters, not UTF-16 units.
-    const letters = [...span.text];
-    const [before, culprit, after] = [
-      letters.slice(Math.max(0, span.start - 80), span.start),
-      letters.slice(span.start, span.end),
-      letters.slice(span.end, span.end + 80),
-    ].map((piece) => piece.join(""));
-    box.append(make("pre", {}, before, make("mark", {}, culprit || " "), after));
-  }
-  for (const advice of [learnt, hint]) {
-    if (advice) box.append(make("p", { className: "advice" }, ...prose(capitalise(advice))));
-  }
-  box.hidden = false;
-}
-
-/** The work of one view. Each task stops the one before it, and a refusal is shown in place. */
-export class Tasks {
-  #current = new AbortController();
-  #view;
-
-  /** @param {HTMLElement} view */
-  constructor(view) {
-    this.#view = view;
-  }
-
-  stop() {
-    this.#current.abort();
-  }
-
-  /**
-   * @param {(signal: AbortSignal) => Promise<void>} task
-   * @returns {Promise<void>}
-   */
-  async run(task) {
-    this.stop();
-    const { signal } = (this.#current = new AbortController());
-    const [box, result] = [find(this.#view, ".error"), this.#view.querySelector(".result")];
-    result?.setAttribute("aria-busy", "true");
-    try {
-      await task(signal);
-      if (!signal.aborted) box.hidden = true;
-    } catch (error) {
-      if (signal.aborted) return;
-      if (!(error instanceof Refusal)) throw error;
-      showFault(box, error.fault);
-      result?.setAttribute("hidden", "");
-    }
-    if (!signal.aborted) result?.setAttribute("aria-busy", "false");
-  }
 }

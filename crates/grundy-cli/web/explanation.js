@@ -11,11 +11,19 @@ import { make, prose } from "./dom.js";
 export function table(rows, isMarked) {
   const lines = rows.map((cells, row) => {
     const drawn = cells.map((text, column) =>
-      make(row && column ? "td" : "th", { className: isMarked(text, row, column) ? "marked" : "" }, text),
+      make(
+        row && column ? "td" : "th",
+        { className: `${isMarked(text, row, column) ? "marked" : ""} ${text.length > 12 ? "long" : ""}`.trim() },
+        text,
+      ),
     );
     return make("tr", {}, ...drawn);
   });
-  return make("div", { className: "scroll" }, make("table", {}, make("tbody", {}, ...lines)));
+  return make(
+    "div",
+    { className: "scroll", tabIndex: 0, role: "group", ariaLabel: "Table" },
+    make("table", {}, make("tbody", {}, ...lines)),
+  );
 }
 
 /**

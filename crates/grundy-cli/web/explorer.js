@@ -1,9 +1,10 @@
 // The view that plots a game's values and seeks their period.
 
-import { Refusal, respond } from "./api.js";
-import { Tasks, announce, capitalise, find } from "./dom.js";
+import { Refusal, orRefusal, respond } from "./api.js";
+import { announce, capitalise, counted, find, make } from "./dom.js";
 import { table } from "./explanation.js";
 import { liveView } from "./state.js";
+import { Tasks } from "./tasks.js";
 
 /** @type {Record<string, import("./state.js").State>} */
 const EXAMPLES = {
@@ -29,7 +30,7 @@ function showPeriod(view, found) {
       view,
       found.fault.kind === "input" ? "No period to report" : "The period was not sought",
       "plain",
-      `${capitalise(found.message.replaceAll("`", ""))}.`,
+      `${capitalise(found.message)}.`,
     );
   const [period, start, last] = [found.period, found.preperiod, found.computed_to].map((number) =>
     number?.toLocaleString("en"),
@@ -51,6 +52,31 @@ function showPeriod(view, found) {
 }
 
 /**
+ * In misère play the period of the values says little, so the headline is read from the losing heaps.
+ * @param {HTMLElement} view
+ * @param {import("./api.js").Period} found
+ */
+function showMiserePeriod(view, { generating_function: series, computed_to: last }) {
+  if (series === null)
+    return announce(
+      view,
+      "No period of misère play is proved",
+      "plain",
+      `The heaps up to ${last.toLocaleString("en")} were tried.`,
+    );
+  const exponents = [...series.matchAll(/x(?:\^(\d+))?/g)].map(([, exponent]) => Number(exponent ?? 1));
+  const reason = "In this game’s misère play, a heap loses exactly when its normal value is 1.";
+  if (series.includes("/"))
+    return announce(view, `The losing heaps repeat with period ${exponents.at(-1)}: proved`, "good", reason);
+  const few =
+    exponents.length > 8
+      ? counted(exponents.length, "heap")
+      : `heaps ${new Intl.ListFormat("en-GB").format(exponents.map(String))}`;
+  const claim = ["No heap loses", `Only heap ${exponents[0]} loses`][exponents.length] ?? `Only ${few} lose`;
+  announce(view, `${claim}: proved`, "good", reason);
+}
+
+/**
  * @param {import("./api.js").Routes["values"]["values"]} values
  * @returns {HTMLElement}
  */
@@ -69,10 +95,17 @@ function firstValues(values) {
  * @returns {import("./state.js").View}
  */
 export function explorer(view, isDark) {
+  /** The width inside a card, in pixels. */
+  const room = () =>
+    Math.floor(find(view, ".faults").clientWidth - 2 * parseFloat(getComputedStyle(find(view, ".card")).paddingLeft));
+  let drawnFor = 0;
+  addEventListener("resize", () => {
+    if (!view.hidden && Math.abs(room() - drawnFor) > 16) find(view, "form").dispatchEvent(new Event("input"));
+  });
   return liveView(view, "explore", EXAMPLES, new Tasks(view), async (state, signal) => {
     const request = { game: state.game, to: state.to || "300", misere: Boolean(state.misere) };
-    const { svg } = await respond("plot", { ...request, wrap: Boolean(state.wrap), dark: isDark() }, signal);
-    const orRefusal = (/** @type {unknown} */ error) => (error instanceof Refusal ? error : Promise.reject(error));
+    const look = { wrap: Boolean(state.wrap), dark: isDark(), width: (drawnFor = room()) };
+    const { svg } = await respond("plot", { ...request, ...look }, signal);
     const found = await respond("period", request, signal).catch(orRefusal);
     let first = await respond("values", { ...request, to: SIDE - 1 }, signal).catch(orRefusal);
     if (!(first instanceof Refusal) && !Array.isArray(first.values[0])) {
@@ -84,8 +117,16 @@ export function explorer(view, isDark) {
     const source = `data:image/svg+xml,${encodeURIComponent(svg)}`;
     Object.assign(find(view, ".plot img"), { src: source, alt: `A plot of ${state.game} up to heap ${request.to}` });
     find(view, ".onward").setAttribute("href", source);
-    showPeriod(view, found);
-    find(view, ".first").replaceChildren(first instanceof Refusal ? first.message : firstValues(first.values));
-    find(view, ".result").hidden = false;
+    if (request.misere && !(found instanceof Refusal)) showMiserePeriod(view, found);
+    else showPeriod(view, found);
+    const box = find(view, ".first");
+    if (first instanceof Refusal) return box.replaceChildren(capitalise(first.message));
+    const entries = request.misere
+      ? "P marks a loss for the player to move, and N a win."
+      : "The player to move loses at value 0.";
+    box.replaceChildren(
+      firstValues(first.values),
+      make("p", { className: "lead" }, `This shows only heaps 0 to ${first.values.length - 1}. ${entries}`),
+    );
   });
 }

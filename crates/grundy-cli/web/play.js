@@ -1,10 +1,11 @@
 // The view in which one plays against the computer.
 
-import { respond } from "./api.js";
+import { line, respond } from "./api.js";
 import { Board } from "./board.js";
-import { Tasks, announce, find, showRules } from "./dom.js";
+import { announce, find, reveal, showRules } from "./dom.js";
 import { explain } from "./explanation.js";
-import { fillForm, offerExamples, readForm, remember } from "./state.js";
+import { address, fillForm, keep, kept, offerExamples, readForm, remember } from "./state.js";
+import { Tasks } from "./tasks.js";
 
 /** @typedef {import("./state.js").State} State */
 
@@ -23,8 +24,11 @@ const EXAMPLES = {
   Hex: { game: "hex:4" },
 };
 
-/** How long the player sees their own move before the reply, in milliseconds. */
-const PAUSE = 550;
+/** How long the player sees their own move, and then the reply marked on the board, in milliseconds. */
+const PAUSE = 300;
+
+/** @returns {Promise<void>} */
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE));
 
 /**
  * @param {string | undefined} words
@@ -36,6 +40,8 @@ export class Match {
   #view;
   #board;
   #tasks;
+  /** Checks a new set-up, while any game goes on. */
+  #checks;
   #form;
   /**
    * The set-up, and once play has begun the `position` and whose `turn` it is.
@@ -53,10 +59,17 @@ export class Match {
     this.#view = view;
     this.#board = new Board(find(view, ".board"));
     this.#tasks = new Tasks(view);
+    this.#checks = new Tasks(view);
     this.#form = /** @type {HTMLFormElement} */ (find(view, "form"));
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.open(readForm(this.#form));
+      const state = readForm(this.#form);
+      const check = async (/** @type {AbortSignal} */ signal) => {
+        await respond("board", { game: state.game, position: asPosition(state.start) }, signal);
+        this.open(state);
+        reveal(find(view, ".stage"));
+      };
+      void this.#checks.run(check, { form: this.#form });
     });
     const restart = (/** @type {State} */ changes) => this.open({ ...this.#state, position: "", turn: "", ...changes });
     find(view, ".again").onclick = () => restart({});
@@ -65,6 +78,7 @@ export class Match {
     find(view, ".hint").onclick = () => this.#tasks.run((signal) => this.#hint(signal));
     find(view, ".why").onclick = () => this.#tasks.run((signal) => this.#why(signal));
     offerExamples(view, "play", EXAMPLES);
+    find(view, ".examples").onclick = () => reveal(find(view, ".stage"));
   }
 
   /** @param {State} given */
@@ -74,17 +88,29 @@ export class Match {
     /** @type {State} */
     const begun = state.turn ? {} : { position: start, turn: state.second ? "computer" : "player" };
     this.#state = { level: "perfect", ...state, start, ...begun };
-    this.#history = [];
+    const saved = kept("play");
+    this.#history = state.turn && saved?.address === address("play", this.#state) ? saved.history : [];
     fillForm(this.#form, this.#state);
     find(this.#view, ".swap").textContent = state.second ? "I start" : "Computer starts";
     this.#board.clear();
     announce(this.#view, "", "plain");
-    const opening = state.misere ? "Misère play: whoever cannot move wins." : "Whoever cannot move loses.";
-    void this.#tasks.run((signal) => this.#advance(opening, signal));
+    void this.#go("", this.#form);
   }
 
   close() {
     this.#tasks.stop();
+    this.#checks.stop();
+  }
+
+  /**
+   * Plays on from the present state. After a failure, trying again does the same.
+   * @param {string} note
+   * @param {HTMLFormElement} [form]
+   * @returns {Promise<void>}
+   */
+  #go(note, form) {
+    const failed = () => announce(this.#view, "The game is paused", "plain");
+    return this.#tasks.run((signal) => this.#advance(note, signal), { form, failed });
   }
 
   /** @returns {{ game: string, position: string[], misere: boolean }} */
@@ -108,27 +134,38 @@ export class Match {
   async #advance(note, signal) {
     const [view, state] = [this.#view, this.#state];
     remember("play", state);
+    keep("play", { address: address("play", state), history: this.#history });
     this.#enable(false);
     find(view, ".reasons").hidden = true;
     const scene = await respond("board", { ...this.#request(), start: asPosition(state.start) }, signal);
     const isMine = state.turn === "computer";
     showRules(view, scene.rules);
+    find(view, ".ending").textContent = `${state.misere ? "Misère. " : ""}${scene.ending}`;
+    find(view, ".ending").classList.toggle("misere", Boolean(state.misere));
     this.#board.show(scene, isMine || scene.result ? undefined : (move) => this.#move(move));
+    if (note) reveal(find(view, ".stage .card"));
     if (scene.result) {
       const hasWon = (scene.result === "N") !== isMine;
-      const stuck = isMine ? "The computer has no move." : "You have no move.";
-      return announce(view, hasWon ? "You win!" : "The computer wins", hasWon ? "good" : "bad", `${note} ${stuck}`);
+      return announce(view, hasWon ? "You win!" : "The computer wins", hasWon ? "good" : "bad", note);
     }
-    announce(view, isMine ? "Thinking…" : "Your move", "plain", note);
+    announce(
+      view,
+      isMine ? "Thinking…" : "Your move",
+      "plain",
+      scene.mover && !isMine ? `${note} You are ${scene.mover}.` : note,
+    );
     if (!isMine) return this.#enable(true);
 
     const seed = Math.floor(Math.random() * 2 ** 32);
     const [reply] = await Promise.all([
       respond("reply", { ...this.#request(), level: state.level, seed }, signal),
-      new Promise((resolve) => setTimeout(resolve, PAUSE)),
+      pause(),
     ]);
     signal.throwIfAborted();
-    this.#state = { ...state, position: reply.to.join(" "), turn: "player" };
+    this.#board.suggest(reply.to);
+    await pause();
+    signal.throwIfAborted();
+    this.#state = { ...state, position: line(reply.to), turn: "player" };
     const doubt =
       !reply.outcome && state.level === "perfect" ? " That was a guess: this position is beyond its reach." : "";
     return this.#advance(`The computer chose to ${reply.text}.${doubt}`, signal);
@@ -138,18 +175,19 @@ export class Match {
   #move(typed) {
     // A second click, before the board is redrawn, must not move for the computer.
     if (this.#state.turn === "computer") return;
-    void this.#tasks.run(async (signal) => {
+    const task = async (/** @type {AbortSignal} */ signal) => {
       const move = await respond("move", { ...this.#request(), move: typed }, signal);
-      find(this.#view, ".error").hidden = true;
+      this.#board.accept();
       this.#history.push(this.#state);
-      this.#state = { ...this.#state, position: move.to.join(" "), turn: "computer" };
-      await this.#advance(`You chose to ${move.text}.`, signal);
-    });
+      this.#state = { ...this.#state, position: line(move.to), turn: "computer" };
+      void this.#go(`You chose to ${move.text}.`);
+    };
+    void this.#tasks.run(task, { form: this.#board.typed });
   }
 
   #undo() {
     this.#state = this.#history.pop() ?? this.#state;
-    void this.#tasks.run((signal) => this.#advance("Your last move is taken back.", signal));
+    void this.#go("Your last move is taken back.");
   }
 
   /** @param {AbortSignal} signal */
@@ -171,6 +209,8 @@ export class Match {
     const fate = { N: "you win", P: "you lose", D: "the game is drawn" }[answer.outcome];
     find(this.#view, ".reasons h2").textContent = `With perfect play, ${fate}`;
     explain(find(this.#view, ".explanation"), answer.explanation ?? []);
+    if (answer.winning[0]) this.#board.suggest(answer.winning[0].to);
     find(this.#view, ".reasons").hidden = false;
+    reveal(find(this.#view, ".reasons"));
   }
 }

@@ -1,13 +1,14 @@
 // The address holds the state: `#play?game=nim&start=3+4+5`. Forms are filled from it and read into it.
 
-import { find, make } from "./dom.js";
+import { find, make, reveal } from "./dom.js";
+import { knownAs } from "./gallery.js";
 
 /**
  * @typedef {Record<string, string>} State
  * @typedef {{ open: (state: State) => void, close: () => void }} View
  */
 
-const FLAGS = ["misere", "second", "wrap"];
+const FLAGS = ["misere", "second", "wrap", "values"];
 
 /** @returns {{ name: string, state: State }} */
 export function current() {
@@ -42,7 +43,40 @@ export function remember(name, state) {
  * @returns {State}
  */
 export function readForm(form) {
-  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
+  const state = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
+  const place = ["position", "start"].find((name) => name in state);
+  const known = knownAs(state.game ?? "");
+  if (known) return { ...state, game: known.game, ...(known.misere && { misere: "on" }) };
+  // A name with a position after it, as in `nim 3 4 5`, is the whole question.
+  const [, game, position] = /^([^\s:]+)\s+([^>→]+)$/.exec(state.game ?? "") ?? [];
+  return place && game && !/\bfor\b/.test(position) ? { ...state, game, [place]: position } : state;
+}
+
+/**
+ * Keeps `value` for as long as this tab is open. A browser may refuse, and then nothing is kept.
+ * @param {string} name
+ * @param {unknown} value
+ * @param {"sessionStorage" | "localStorage"} [store]
+ */
+export function keep(name, value, store = "sessionStorage") {
+  try {
+    window[store].setItem(`grundy-1-${name}`, JSON.stringify(value));
+  } catch {
+    // The page works without it.
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {"sessionStorage" | "localStorage"} [store]
+ * @returns {any}
+ */
+export function kept(name, store = "sessionStorage") {
+  try {
+    return JSON.parse(window[store].getItem(`grundy-1-${name}`) ?? "null");
+  } catch {
+    return null;
+  }
 }
 
 /**
@@ -72,27 +106,45 @@ export function offerExamples(view, name, examples) {
  * @param {HTMLElement} view
  * @param {string} name
  * @param {Record<string, State>} examples The first is also the default.
- * @param {import("./dom.js").Tasks} tasks
+ * @param {import("./tasks.js").Tasks} tasks
  * @param {(state: State, signal: AbortSignal) => Promise<void>} answer
  * @returns {View}
  */
 export function liveView(view, name, examples, tasks, answer) {
   /** @type {HTMLFormElement} */
   const form = find(view, "form");
+  const result = find(view, ".result");
   let timer = 0;
+  /** Whether the question came by a click, so that the answer should come into view. */
+  let isAsked = false;
   const refresh = () => {
     clearTimeout(timer);
     const state = readForm(form);
     remember(name, state);
-    void tasks.run((signal) => answer(state, signal));
+    const task = async (/** @type {AbortSignal} */ signal) => {
+      result.ariaBusy = "true";
+      await answer(state, signal);
+      result.ariaBusy = "false";
+      result.hidden = false;
+      if (isAsked) reveal(result);
+      isAsked = false;
+    };
+    void tasks.run(task, { form, failed: () => (result.hidden = true) });
   };
   form.addEventListener("input", () => {
     clearTimeout(timer);
+    isAsked = false;
     timer = setTimeout(refresh, 350);
   });
+  form.addEventListener("change", () => fillForm(form, readForm(form)));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    isAsked = true;
+    fillForm(form, readForm(form));
     refresh();
+  });
+  view.addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.closest(`a[href^="#${name}"]`)) isAsked = true;
   });
   offerExamples(view, name, examples);
   return {

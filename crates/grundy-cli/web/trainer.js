@@ -2,9 +2,10 @@
 
 import { respond } from "./api.js";
 import { Board } from "./board.js";
-import { Tasks, announce, find, make, showRules } from "./dom.js";
+import { announce, capitalise, counted, find, make, reveal, showRules } from "./dom.js";
 import { explain } from "./explanation.js";
-import { fillForm, readForm, remember } from "./state.js";
+import { address, fillForm, keep, kept, readForm, remember } from "./state.js";
+import { Tasks } from "./tasks.js";
 
 /** @typedef {import("./state.js").State} State */
 
@@ -17,7 +18,8 @@ export class Trainer {
   #form;
   /** @type {State} */
   #state = {};
-  #score = { asked: 0, right: 0, points: 0 };
+  /** `used` is the seconds that the next drill has already had. */
+  #score = { asked: 0, right: 0, points: 0, used: 0 };
   #clock = 0;
 
   /** @param {HTMLElement} view */
@@ -30,11 +32,51 @@ export class Trainer {
       event.preventDefault();
       this.#start();
     });
+    this.#form.addEventListener("input", () => {
+      this.#prepare(readForm(this.#form));
+    });
+    // The second click of a double click would land on whatever the first one brought up.
+    const dropRepeat = (/** @type {MouseEvent} */ event) => {
+      if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("button"))) return;
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    view.addEventListener("click", dropRepeat, { capture: true });
   }
 
-  /** @param {State} state */
-  open(state) {
-    this.#reset({ ...state, game: state.game || "nim", seed: state.seed || String(Math.floor(Math.random() * 1e6)) });
+  /** @param {State} given */
+  open(given) {
+    const state = {
+      game: given.game || "nim",
+      seed: given.seed || String(Math.floor(Math.random() * 1e6)),
+      misere: given.misere ?? "",
+    };
+    fillForm(this.#form, state);
+    this.#prepare(state);
+    const saved = kept("train");
+    if (saved?.address !== address("train", state)) return;
+    this.#score = saved.score;
+    if (this.#score.asked === ROUNDS) this.#finish();
+    else this.#next();
+  }
+
+  close() {
+    clearInterval(this.#clock);
+    this.#tasks.stop();
+  }
+
+  /**
+   * Shows the start of the set that `state` names.
+   * @param {State} state
+   */
+  #prepare(state) {
+    this.close();
+    this.#state = { game: state.game, seed: state.seed, misere: state.misere ?? "" };
+    this.#score = { asked: 0, right: 0, points: 0, used: 0 };
+    remember("train", this.#state);
+    this.#view.classList.remove("running");
+    for (const name of [".round", ".points"]) find(this.#view, name).textContent = "";
+    this.#clearDrill();
     announce(
       this.#view,
       "Ready?",
@@ -44,32 +86,23 @@ export class Trainer {
     this.#offer({ "Start the clock": () => this.#start() });
   }
 
-  close() {
-    clearInterval(this.#clock);
-    this.#tasks.stop();
-  }
-
-  /** @param {State} state */
-  #reset(state) {
-    this.close();
-    this.#state = state;
-    this.#score = { asked: 0, right: 0, points: 0 };
-    fillForm(this.#form, state);
-    remember("train", state);
-    this.#view.classList.remove("running");
-    for (const name of [".round", ".points"]) find(this.#view, name).textContent = "";
-    this.#clearDrill();
+  #save() {
+    keep("train", { address: address("train", this.#state), score: this.#score });
   }
 
   #clearDrill() {
-    for (const name of [".clock", ".reasons", ".error"]) find(this.#view, name).hidden = true;
+    for (const name of [".clock", ".reasons"]) find(this.#view, name).hidden = true;
     this.#board.clear();
   }
 
   #start() {
-    const state = readForm(this.#form);
-    this.open(state);
-    void this.#tasks.run((signal) => this.#ask(signal));
+    keep("train", null);
+    this.open(readForm(this.#form));
+    this.#next();
+  }
+
+  #next() {
+    void this.#tasks.run((signal) => this.#ask(signal), { form: this.#form });
   }
 
   /**
@@ -91,9 +124,14 @@ export class Trainer {
     const [view, number] = [this.#view, this.#score.asked];
     const base = { game: this.#state.game, misere: Boolean(this.#state.misere), number };
     const drill = await respond("drill", { ...base, seed: this.#state.seed }, signal);
-    const started = performance.now();
+    const started = performance.now() - 1000 * this.#score.used;
     const elapsed = () => (performance.now() - started) / 1000;
+    let isAnswered = false;
     const answer = (/** @type {string} */ text) => {
+      if (isAnswered) return;
+      isAnswered = true;
+      clearInterval(this.#clock);
+      // The time is that of the click, however long the marking takes and however often it is tried.
       const request = {
         ...base,
         position: drill.board.position,
@@ -101,20 +139,28 @@ export class Trainer {
         answer: text,
         seconds: elapsed(),
       };
-      void this.#tasks.run(async (own) => {
+      const task = async (/** @type {AbortSignal} */ own) => {
         const marking = await respond("mark", request, own);
+        this.#board.clear();
         this.#board.show(drill.board);
         this.#judge(marking);
-      });
+      };
+      const failed = (/** @type {import("./api.js").Fault} */ { kind }) => {
+        if (kind !== "input") return;
+        isAnswered = false;
+        this.#clock = setInterval(tick, 100);
+      };
+      void this.#tasks.run(task, { form: this.#board.typed, failed });
     };
 
     this.#clearDrill();
     view.classList.add("running");
     showRules(view, drill.board.rules);
     find(view, ".round").textContent = `Drill ${number + 1} of ${ROUNDS} · level ${drill.level}`;
-    find(view, ".points").textContent = `${this.#score.points} points`;
+    find(view, ".points").textContent = counted(this.#score.points, "point");
     const isTurn = drill.question === "turn";
-    const ending = base.misere ? "Misère play: whoever cannot move wins." : "Whoever cannot move loses.";
+    const { mover, ending: end } = drill.board;
+    const ending = `${mover ? `${capitalise(mover)} is to move. ` : ""}${base.misere ? "Misère. " : ""}${end}`;
     announce(view, isTurn ? "Would you go first or second?" : "Find a winning move", "plain", ending);
     this.#board.show(drill.board, isTurn ? undefined : answer);
     /** @type {Record<string, () => void>} */
@@ -122,15 +168,16 @@ export class Trainer {
     this.#offer({ ...turns, Skip: () => answer("") })
       .at(-1)
       ?.classList.remove("primary");
-    find(view, ".verdict").focus();
+    find(view, ".verdict").focus({ preventScroll: true });
+    reveal(find(view, ".stage .card"));
 
     const tick = () => {
       const left = Math.max(0, drill.seconds - elapsed());
       Object.assign(find(view, "progress"), { max: drill.seconds, value: left });
       find(view, "[role=timer]").textContent = `${Math.ceil(left)} s`;
-      if (left > 0) return;
-      clearInterval(this.#clock);
-      answer("");
+      this.#score.used = elapsed();
+      this.#save();
+      if (left === 0) answer("");
     };
     find(view, ".clock").hidden = false;
     clearInterval(this.#clock);
@@ -139,23 +186,25 @@ export class Trainer {
   }
 
   /** @param {import("./api.js").Marking} marking */
-  #judge({ correct, late, points, solution, explanation }) {
+  #judge({ correct, late, points, solution, winning, explanation }) {
     const [view, score] = [this.#view, this.#score];
     clearInterval(this.#clock);
     score.asked += 1;
     score.right += Number(correct);
     score.points += points;
-    find(view, ".points").textContent = `${score.points} points`;
+    score.used = 0;
+    this.#save();
+    if (winning && !correct) this.#board.suggest(winning.to);
+    find(view, ".points").textContent = counted(score.points, "point");
     if (correct) announce(view, late ? "Right, but too late to score" : `Right! ${points} points`, "good");
     else announce(view, late ? "Time is up" : "Missed", "bad", solution);
     explain(find(view, ".explanation"), explanation ?? []);
     find(view, ".reasons").hidden = !explanation;
     const [button] = this.#offer(
-      score.asked < ROUNDS
-        ? { "Next drill": () => this.#tasks.run((signal) => this.#ask(signal)) }
-        : { "See the score": () => this.#finish() },
+      score.asked < ROUNDS ? { "Next drill": () => this.#next() } : { "See the score": () => this.#finish() },
     );
-    button.focus();
+    button.focus({ preventScroll: true });
+    reveal(find(view, ".stage .card"));
   }
 
   #finish() {
@@ -163,7 +212,7 @@ export class Trainer {
     this.#clearDrill();
     announce(
       this.#view,
-      `${right} of ${asked} right, ${points} points`,
+      `${right} of ${asked} right, ${counted(points, "point")}`,
       2 * right > asked ? "good" : "plain",
       `That was set ${this.#state.seed}.`,
     );

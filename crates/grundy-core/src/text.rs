@@ -154,9 +154,20 @@ pub fn abridge(word: &str) -> String {
     if length <= 44 {
         return word.to_owned();
     }
+    if word.bytes().all(|byte| byte.is_ascii_digit()) {
+        return format!("{}...{} ({length} digits)", &word[..8], &word[length - 6..]);
+    }
     let head: String = word.chars().take(16).collect();
     let tail: String = word.chars().skip(length - 12).collect();
     format!("{head}...{tail}")
+}
+
+/// A count with its noun, as in `1 heap` and `3 heaps`.
+pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
 }
 
 /// Joins `items` for a sentence, leaving out the middle of a long list.

@@ -52,6 +52,10 @@ impl State<'_> {
 
 pub(crate) fn read(text: Text<'_>) -> Result<Syntax<'_>> {
     let mut reader = Reader { parser: Parser::new(text, Dialect::Rules)? };
+    read_all(&mut reader).map_err(|error| reader.unclosed_bracket().unwrap_or(error))
+}
+
+fn read_all<'a>(reader: &mut Reader<'a>) -> Result<Syntax<'a>> {
     let mut definitions = Vec::new();
     reader.skip_separators();
     while reader.parser.eat("let") {
@@ -82,6 +86,26 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn here(&self) -> Text<'a> {
         self.parser.text(&self.parser.peek().span)
+    }
+
+    /// A missing bracket is often noticed only at the end of its clause, so there the error points at its partner.
+    fn unclosed_bracket(&mut self) -> Option<Error> {
+        if !matches!(self.parser.peek().kind, Kind::End | Kind::Symbol(";")) {
+            return None;
+        }
+        let (end, mut open) = (std::mem::take(&mut self.parser.at), Vec::new());
+        while self.parser.at < end {
+            match self.here().as_str() {
+                "(" | "[" => open.push(self.here()),
+                ")" | "]" => drop(open.pop()),
+                _ => {}
+            }
+            self.parser.advance();
+        }
+        open.pop().map(|bracket| {
+            let partner = if bracket.as_str() == "(" { ")" } else { "]" };
+            bracket.error(format!("this bracket is never closed: a `{partner}` is missing"))
+        })
     }
 
     fn skip_line_ends(&mut self) {
@@ -184,6 +208,12 @@ impl<'a> Reader<'a> {
         }
         if enclosed {
             self.parser.expect(")").map_err(advise)?;
+        }
+        let arrow = self.here();
+        if self.parser.eat("=") && self.parser.sees(">") {
+            return Err(advise(arrow.through(self.here()).error("the arrow is written `->`")));
+        } else if arrow.as_str() == "=" {
+            return Err(advise(arrow.error("expected `->`, not `=`")));
         }
         self.parser.expect("->").map_err(advise)?;
         Ok(State { names, has_rest })

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use grundy::{PeriodReport, PeriodStatus, Periodicity, Plot, Result, Sequence};
+use grundy::{Convention, PeriodReport, PeriodStatus, Periodicity, Plot, Result, Sequence};
 
 use crate::args::{self, Computing, Limits, Play, Reading};
 use crate::files::Destination;
@@ -63,11 +63,18 @@ pub fn run(args: &Args) -> Result<()> {
     let plotted = picture.map_or(Ok(()), |picture| {
         picture.write(&Plot::period(&mut sequence, &report.found, &budget.with_time(DEFAULT_TIME))?)
     });
-    if args.json { output::print_json(&report) } else { output::print(render(&report)) }?;
+    if args.json {
+        output::print_json(&report)
+    } else {
+        output::print(render(&report, convention))
+    }?;
     stopped.map_or(certified.and(plotted), Err)
 }
 
-fn render(PeriodReport { game, kind, found, generating_function, .. }: &PeriodReport) -> String {
+fn render(
+    PeriodReport { game, kind, found, generating_function, .. }: &PeriodReport,
+    convention: Convention,
+) -> String {
     let mut text = format!("{STRONG}{game}{STRONG:#}: {}\n", describe(found));
     if let Some(kind) = kind {
         let kind: Vec<String> = kind.iter().map(u32::to_string).collect();
@@ -75,6 +82,9 @@ fn render(PeriodReport { game, kind, found, generating_function, .. }: &PeriodRe
             "That is for the states of kind {}, by their size; --kind picks another.\n",
             kind.join(",")
         );
+    }
+    if convention == Convention::Misere {
+        text += "That is of the values in normal play. In misère play the heaps of value 1 lose.\n";
     }
     if let Some(series) = generating_function {
         match series.len() {

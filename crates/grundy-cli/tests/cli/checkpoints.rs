@@ -119,3 +119,16 @@ fn a_damaged_or_foreign_file_is_refused_and_left_untouched() {
     run(&values("kayles", 99, &path)).fails(2, "other kind of file");
     assert_eq!(fs::read(&path).unwrap(), b"my notes");
 }
+
+#[test]
+fn a_last_record_that_ends_in_zeros_is_dropped_with_a_warning() {
+    let ((_folder, path), sample) = (scratch(), sample());
+    for zeros in 1..=44 {
+        let mut torn = sample.clone();
+        torn[sample.len() - zeros..].fill(0);
+        fs::write(&path, &torn).unwrap();
+        let resumed = run(&values("0.6", 99, &path));
+        assert!(resumed.err.contains("resuming from the 21 heaps"), "{zeros}: {}", resumed.err);
+        assert_eq!(resumed.ok(), run("values 0.6 --to 99").ok());
+    }
+}

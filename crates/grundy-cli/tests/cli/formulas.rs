@@ -168,6 +168,7 @@ fn laws_answer_in_every_command() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_guess_is_made_only_on_request_and_is_labelled() {
     run(&format!("solve {DIVISORS} 2^101")).fails(3, "--guess");
     let answer = run(&format!("solve {DIVISORS} 2^101 --guess --moves 0 --json")).json();

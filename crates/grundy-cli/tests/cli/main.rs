@@ -8,6 +8,7 @@ mod counting;
 mod docs;
 mod formulas;
 mod graphs;
+mod long_runs;
 mod play;
 mod plots;
 mod rules;

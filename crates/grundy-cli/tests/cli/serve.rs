@@ -264,3 +264,19 @@ fn every_file_of_the_page_is_served() {
     }
     run(&format!("serve --port {}", server.address.split(':').nth(1).unwrap())).fails(1, "--port");
 }
+
+#[test]
+#[ignore = "slow"]
+fn slow_and_idle_clients_are_cut_off() {
+    let server = Server::start("");
+    let clients = ["", "POST /api/solve HTTP/1.1\r\nHo"].map(|start| {
+        let mut stream = TcpStream::connect(&server.address).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        stream
+    });
+    assert_eq!(server.post("solve", r#"{"game": "nim", "position": [1]}"#).0, 200);
+    for mut client in clients {
+        client.read_to_end(&mut Vec::new()).unwrap();
+    }
+}

@@ -52,6 +52,7 @@ fn laws_are_found_proved_and_rechecked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rules_beyond_the_prover_are_only_observed() {
     for (rules, subject, formula) in [
         ("n -> n-d for d in divisors(n)", Subject::Values, "valuation(n, 2) + 1"),

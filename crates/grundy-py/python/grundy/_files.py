@@ -43,10 +43,28 @@ def _opened(file: StrPath | None, text: str | None) -> Iterator[tuple[BinaryIO, 
         yield opened, os.fspath(file)
 
 
-def batch(game: str, file: StrPath | None = None, *, text: str | None = None, layout: Literal["lines", "cases", "counted"] = "lines",
-    width: int | None = None, until: Literal["total", "end", "zeros"] = "total", read: str | None = None, position: str | None = None,
-    misere: bool = False, moves: int | Literal["all"] = 0, value: bool = False, players: int | None = None, guess: bool = False,
-    let: Settings = None, row: str | None = None, graph_format: str | None = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Table[Answer]:
+def batch(
+    game: str,
+    file: StrPath | None = None,
+    *,
+    text: str | None = None,
+    layout: Literal["lines", "cases", "counted"] = "lines",
+    width: int | None = None,
+    until: Literal["total", "end", "zeros"] = "total",
+    read: str | None = None,
+    position: str | None = None,
+    misere: bool = False,
+    moves: int | Literal["all"] = 0,
+    value: bool = False,
+    players: int | None = None,
+    guess: bool = False,
+    let: Settings = None,
+    row: str | None = None,
+    graph_format: str | None = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Table[Answer]:
     """Solves each position of a judge's file, or of `text`, keeping tables from one to the next.
 
     `layout`, `width` and `until` say how the input divides, or else `read` and `position` describe it, as the options
@@ -63,10 +81,21 @@ def batch(game: str, file: StrPath | None = None, *, text: str | None = None, la
     options = misere, most, value, None if players is None else natural("players", players, 2**31), guess
     spec, allowed = _spec(game, let, row, graph_format), limits(time, memory, threads, is_bounded=True)
     with _opened(file, text) as opened:
-        return Table(map(_answer, _native.batch(spec, opened, (layout, width, until, read, position), options, allowed)))
+        return Table(
+            map(
+                _answer, _native.batch(spec, opened, (layout, width, until, read, position), options, allowed)
+            )
+        )
 
 
-def verify(file: StrPath | None = None, *, text: str | None = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Verdict:
+def verify(
+    file: StrPath | None = None,
+    *,
+    text: str | None = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Verdict:
     """Checks a certificate, from a file or as `text`."""
     with _opened(file, text) as opened:
         verified, words = _native.verify(opened, limits(time, memory, threads, is_bounded=True))

@@ -55,21 +55,62 @@ class MisereComparison(_Result):
     """The outcome of each beside the witness."""
 
 
-def form(game: str, position: object = (), *, let: Settings = None, row: str | None = None, graph_format: str | None = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Form:
+def form(
+    game: str,
+    position: object = (),
+    *,
+    let: Settings = None,
+    row: str | None = None,
+    graph_format: str | None = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Form:
     """The misère canonical form of a position.
 
     >>> form("kayles", 5).form
     '*[2[2]321]'
     """
     words = list(map(_arguments.word, _arguments.parts(position)))
-    return Form._from(json.loads(_native.form(_spec(game, let, row, graph_format), words, limits(time, memory, threads))))
+    return Form._from(
+        json.loads(_native.form(_spec(game, let, row, graph_format), words, limits(time, memory, threads)))
+    )
 
 
 @overload
-def compare(first: Game, second: Game, to: int | None = None, *, misere: Literal[False] = False, let: Settings = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Comparison: ...
+def compare(
+    first: Game,
+    second: Game,
+    to: int | None = None,
+    *,
+    misere: Literal[False] = False,
+    let: Settings = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Comparison: ...
 @overload
-def compare(first: str, second: str, *, misere: Literal[True], let: Settings = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> MisereComparison: ...
-def compare(first: Game, second: Game, to: int | None = None, *, misere: bool = False, let: Settings = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Comparison | MisereComparison:
+def compare(
+    first: str,
+    second: str,
+    *,
+    misere: Literal[True],
+    let: Settings = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> MisereComparison: ...
+def compare(
+    first: Game,
+    second: Game,
+    to: int | None = None,
+    *,
+    misere: bool = False,
+    let: Settings = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Comparison | MisereComparison:
     """Compares the values of two games up to heap `to`, or 10,000; or in misère play, two positions.
 
     >>> compare("0.161", "0.36").first_difference
@@ -77,9 +118,14 @@ def compare(first: Game, second: Game, to: int | None = None, *, misere: bool = 
     >>> compare("kayles 6", "nim 3", misere=True).equal
     True
     """
-    specs, allowed = (_spec(first, let), _spec(second, let)), limits(time, memory, threads, is_bounded=to is not None)
+    specs, allowed = (
+        (_spec(first, let), _spec(second, let)),
+        limits(time, memory, threads, is_bounded=to is not None),
+    )
     if not misere:
-        return Comparison._from(json.loads(_native.compare(*specs, 10_000 if to is None else heap("to", to), allowed)))
+        return Comparison._from(
+            json.loads(_native.compare(*specs, 10_000 if to is None else heap("to", to), allowed))
+        )
     if to is not None or not (isinstance(first, str) and isinstance(second, str)):
         raise InputError('misère play compares two positions, such as "kayles 5", and has no `to`')
     return MisereComparison._from(json.loads(_native.compare_misere(*specs, allowed)))

@@ -80,7 +80,13 @@ class Nimber:
         return Nimber(_native.calc(f"sqrt({self._size:#x})"))
 
 
-def calc(expression: str, *, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> int | str:
+def calc(
+    expression: str,
+    *,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> int | str:
     """Nim arithmetic as the command writes it. An ordinal goes in square brackets, and comes back as text.
 
     >>> calc("8 * 8 + 1"), calc("[w^3] * [w^6]")

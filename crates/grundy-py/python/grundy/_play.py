@@ -23,8 +23,16 @@ class _Drawn:
 class Match(_Drawn):
     """A game in progress, from `play`. It is your turn unless it is over."""
 
-    def __init__(self, game: str, board: _native.Board, player: _native.Player, misere: bool, allowed: Limits) -> None:
-        self._game, self._board, self._player, self._misere, self._limits = game, board, player, misere, allowed
+    def __init__(
+        self, game: str, board: _native.Board, player: _native.Player, misere: bool, allowed: Limits
+    ) -> None:
+        self._game, self._board, self._player, self._misere, self._limits = (
+            game,
+            board,
+            player,
+            misere,
+            allowed,
+        )
         self._earlier: list[tuple[_native.Board, Move | None]] = []
         self._is_yours = True
         self.reply: Move | None = None
@@ -101,8 +109,21 @@ def _seed(seed: int | None) -> int:
     return random.getrandbits(32) if seed is None else natural("seed", seed, 2**64 - 1)
 
 
-def play(game: str, position: object = (), *, misere: bool = False, second: bool = False, level: Literal["careless", "casual", "strong", "perfect"] = "perfect",
-    seed: int | None = None, let: Settings = None, row: str | None = None, graph_format: str | None = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> Match:
+def play(
+    game: str,
+    position: object = (),
+    *,
+    misere: bool = False,
+    second: bool = False,
+    level: Literal["careless", "casual", "strong", "perfect"] = "perfect",
+    seed: int | None = None,
+    let: Settings = None,
+    row: str | None = None,
+    graph_format: str | None = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> Match:
     """Starts a game against the computer, which moves first if you go `second`. The limits are for each move.
 
     >>> play("nim", [2, 2]).move("1:1").reply
@@ -116,11 +137,24 @@ def play(game: str, position: object = (), *, misere: bool = False, second: bool
     return match
 
 
-def train(game: str = "nim", rounds: int = 10, *, misere: bool = False, seed: int | None = None, let: Settings = None, time: float | None = None, memory: int | None = None, threads: int | None = None,) -> list[Drill]:
+def train(
+    game: str = "nim",
+    rounds: int = 10,
+    *,
+    misere: bool = False,
+    seed: int | None = None,
+    let: Settings = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
+) -> list[Drill]:
     """Drills of rising difficulty, untimed. The same `seed` gives the same set as the command does.
 
     >>> train("nim", 1)[0].question
     'Go first or second?'
     """
     spec, chosen, allowed = _spec(game, let), _seed(seed), limits(time, memory, threads)
-    return [Drill(game, _native.Drill(spec, misere, chosen, number, allowed), allowed) for number in range(natural("rounds", rounds, 65535))]
+    return [
+        Drill(game, _native.Drill(spec, misere, chosen, number, allowed), allowed)
+        for number in range(natural("rounds", rounds, 65535))
+    ]

@@ -76,7 +76,11 @@ def solve(
     >>> solve("kayles", [10**100, "+", "nim", 3]).value
     2
     """
-    spec, parts, allowed = _spec(game, let, row, graph_format), _arguments.parts(position), limits(time, memory, threads)
+    spec, parts, allowed = (
+        _spec(game, let, row, graph_format),
+        _arguments.parts(position),
+        limits(time, memory, threads),
+    )
     most = None if moves == "all" else min(natural("moves", moves), 2**31)
     if not isinstance(game, str):
         if explain or players is not None:
@@ -105,9 +109,16 @@ def moves(
     [([2], 0), ([0], 0)]
     """
     words = [_arguments.word(part) for part in _arguments.parts(position)]
-    found = json.loads(_native.moves(_spec(game, let, row, graph_format), words, misere, limits(time, memory, threads)))
+    found = json.loads(
+        _native.moves(_spec(game, let, row, graph_format), words, misere, limits(time, memory, threads))
+    )
     return Table(
-        Option(list(_arguments.items(found["game"], each["to"])), each["text"], each["outcome"], number(each["value"]))
+        Option(
+            list(_arguments.items(found["game"], each["to"])),
+            each["text"],
+            each["outcome"],
+            number(each["value"]),
+        )
         for each in found["moves"]
     )
 
@@ -162,10 +173,18 @@ def values(
 
 
 def vertices(
-    game: str, *, misere: bool = False, graph_format: str | None = None, time: float | None = None, memory: int | None = None, threads: int | None = None,
+    game: str,
+    *,
+    misere: bool = False,
+    graph_format: str | None = None,
+    time: float | None = None,
+    memory: int | None = None,
+    threads: int | None = None,
 ) -> Table[Vertex]:
     """Each vertex of a game on a graph, such as `"graph:moves.csv"`, with who wins a token there."""
-    found = _native.vertices(_spec(game, None, None, graph_format), misere, limits(time, memory, threads, is_bounded=True))
+    found = _native.vertices(
+        _spec(game, None, None, graph_format), misere, limits(time, memory, threads, is_bounded=True)
+    )
     return Table(Vertex(name, outcome, number(value), distance) for name, outcome, value, distance in found)
 
 
@@ -219,7 +238,9 @@ def quotient(
     found = json.loads(text)
     generators = {each["name"]: each["heap"] for each in found["generators"]}
     growth = {each["heap"]: each["order"] for each in found["growth"]}
-    return Quotient._from(found | {"generators": generators, "growth": growth, "stopped": stopped, "certificate": proof})
+    return Quotient._from(
+        found | {"generators": generators, "growth": growth, "stopped": stopped, "certificate": proof}
+    )
 
 
 def count(

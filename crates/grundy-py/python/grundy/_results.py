@@ -45,7 +45,9 @@ class Table(list[_R]):
 
     def _repr_html_(self) -> str:
         rows = [each._shown() for each in self[:100]]
-        html = table(([cell for _, cell in row] for row in rows), [name for name, _ in rows[0]] if rows else ())
+        html = table(
+            ([cell for _, cell in row] for row in rows), [name for name, _ in rows[0]] if rows else ()
+        )
         return html + (f"<p>and {len(self) - 100} more</p>" if len(self) > 100 else "")
 
 

@@ -4,7 +4,7 @@
 //! Each clause is run on a size that is only known to be large. A loop that splits it into x and y is run with each small x, with
 //! each small y, and with both large. Any test that such knowledge does not settle ends the attempt.
 
-use grundy_core::expr::{Binary, Comparison, Expr, Function, Node, Unary};
+use grundy_core::expr::{Binary, Comparison, Expr, Function, ListOp, Node, Unary};
 
 use crate::form::{Clause, Items, Qualifier, Shape, Target};
 use crate::state::State;
@@ -28,7 +28,7 @@ pub struct Kinds {
 impl Kinds {
     /// How many sizes must obey a period from size `start` on, for it to hold for ever.
     pub fn needed(&self, start: u64, period: u64) -> u64 {
-        2 * start + 3 * period + 3 * self.margin
+        2 * start + 3 * period + 4 * self.margin
     }
 
     pub(crate) fn of(clauses: &[Clause], state: &[i64], size: usize) -> Option<Self> {
@@ -177,6 +177,16 @@ impl Run {
         }
     }
 
+    /// A list that is written out, or a choice of such lists.
+    fn list(&mut self, expr: &Expr) -> Option<Vec<Plane>> {
+        match &expr.node {
+            Node::List(ListOp::Make, items) => items.iter().map(|item| self.value(item)).collect(),
+            Node::List(ListOp::Unpack(_), list) => self.list(&list[0]),
+            Node::If(parts) => self.truth(&parts[0]).and_then(|holds| self.list(&parts[2 - usize::from(holds)])),
+            _ => None,
+        }
+    }
+
     /// Whether `small` may be at most `large`. Where that asks only which of x and y is about the larger, it may, on that side.
     fn at_most(&mut self, small: Plane, large: &Expr) -> Option<bool> {
         match &large.node {
@@ -283,9 +293,13 @@ impl Run {
     fn finish(&mut self, targets: &[Target]) -> Option<()> {
         let (mut large, mut kinds) = (Vec::new(), Vec::new());
         for target in targets {
-            (target.shape == Shape::Numbers && target.copies.is_none()).then_some(())?;
-            let mut numbers: Vec<Plane> =
-                target.state.iter().map(|number| self.value(number)).collect::<Option<_>>()?;
+            let mut numbers = match target.shape {
+                _ if target.copies.is_some() => None,
+                Shape::Numbers => target.state.iter().map(|number| self.value(number)).collect(),
+                Shape::List => self.list(&target.state[0]),
+                Shape::Parts => None,
+            }
+            .filter(|numbers| numbers.len() == self.kinds[0].len())?;
             let size = std::mem::take(&mut numbers[self.size]);
             let kind: State = numbers.into_iter().map(constant).collect::<Option<_>>()?;
             if self.sign(size)? < 0 || kind.iter().any(|&number| number < 0) {

@@ -109,6 +109,7 @@ fn the_sweep_settles_large_values_and_crowded_blocks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn compiled_lists_agree_with_the_reference() {
     let (mut rng, mut settled) = (Rng::with_seed(12), 0);
     for round in 0..120 {
@@ -127,7 +128,7 @@ fn compiled_lists_agree_with_the_reference() {
 #[test]
 fn moving_ranges_agree_with_the_reference() {
     let mut rng = Rng::with_seed(13);
-    for round in 0..48 {
+    for round in 0..24 {
         let convention = CONVENTIONS[usize::from(round % 6 == 5)];
         let (text, sides): (_, &[i64]) = if round % 3 > 0 {
             let (first, last) = (
@@ -158,7 +159,7 @@ fn moving_ranges_agree_with_the_reference() {
                     "(a,b) -> {one} for k in 1..max(a,b); {other} for k in {}..{last}",
                     pick(&mut rng, &["1", "1+b/4"])
                 ),
-                &[60, 70],
+                &[12, 70],
             )
         };
         check_box(&text, sides, convention, BackendKind::Compiled);

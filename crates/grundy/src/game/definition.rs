@@ -42,6 +42,8 @@ pub(crate) struct Facts {
     pub(crate) board: bool,
     /// Whether a comma belongs to a word, rather than separating two.
     pub(crate) keeps_commas: bool,
+    /// What the last move does, as in "joins their two sides", if there is more to say than that it is the last.
+    pub(crate) last_move: Option<&'static str>,
     /// Whether the players have different moves. Such a game has no value and joins no sum.
     pub(crate) partisan: bool,
     /// Whether the misère Nim rule holds for the values: no move splits a part, and every part of

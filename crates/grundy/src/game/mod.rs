@@ -5,6 +5,7 @@ mod builder;
 mod capability;
 mod context;
 mod definition;
+mod ending;
 mod erased;
 mod explanation;
 mod graph;

@@ -101,7 +101,12 @@ impl Stones {
 
 impl Hex {
     fn game(self) -> Builder<Self> {
-        let facts = Facts { partisan: true, board: true, ..Facts::default() };
+        let facts = Facts {
+            last_move: Some("joins their two sides"),
+            partisan: true,
+            board: true,
+            ..Facts::default()
+        };
         Builder::new(self, facts).theorem().looks().drills()
     }
 
@@ -308,9 +313,10 @@ impl Theorem<Stones> for Hex {
     ) -> Result<()> {
         let (board, misere) = (&parts[0], query.convention == Convention::Misere);
         if self.side > 0 && (board.count > 0 || self.side <= 11) {
-            out.say("X moved first and joins the top row to the bottom one; O joins the left side to the right.");
+            out.say("Red (X) moved first and joins the top row to the bottom one; blue (O) joins the left side to the right.");
         }
-        let [mover, other] = [board.mover(), 1 - board.mover()].map(|player| ["X", "O"][player]);
+        let [mover, other] =
+            [board.mover(), 1 - board.mover()].map(|player| ["Red", "Blue"][player]);
         if board.is_over {
             out.say(format!(
                 "{other} has joined their sides, which {}.",

@@ -176,8 +176,9 @@ impl HeapRules for Subtract {
         } else {
             format!(", and {rest} / {least} rounds down to {value}")
         };
+        let amounts = if least == most { least.clone() } else { format!("{least} to {most}") };
         out.say(format!(
-            "Any take of {least} to {most} can be answered so that the two moves total {modulus}, so only the \
+            "Any take of {amounts} can be answered so that the two moves total {modulus}, so only the \
              remainder matters: {shown} mod {modulus} = {rest}{division}. Heap {shown} has value {value}."
         ));
         Ok(())

@@ -1,6 +1,7 @@
 //! Words into validated games and positions, with spans for errors.
 
 mod catalogue;
+mod words;
 
 use std::str::FromStr;
 
@@ -10,6 +11,7 @@ use grundy_core::text::{Text, abridge, listing};
 use grundy_core::{Budget, Error, Result, parse};
 use grundy_rules::{Datum, Setting};
 
+use self::words::{first_word, holds_position, split_game};
 use crate::game::{Game, GameInfo, Origin, Position, Request, Term};
 use crate::games::{guises, octal, rules};
 use crate::input::edges::FirstLine;
@@ -180,19 +182,9 @@ impl Notation {
         let line = Text::new(line).on(&tab);
         let (mut words, mut rest) = (Vec::new(), line.trim());
         while !rest.is_empty() {
-            let first = rest.char_at(0);
-            let (word, after) = match first.as_str() {
-                quote @ ("'" | "\"") => rest
-                    .slice(1..)
-                    .split_once(quote)
-                    .ok_or_else(|| first.error("this quote is never closed"))?,
-                _ => {
-                    let end = rest.find(char::is_whitespace).unwrap_or(rest.len());
-                    (rest.slice(..end), rest.slice(end..))
-                }
-            };
+            let (word, after) = first_word(rest)?;
             words.push(word);
-            rest = after.trim();
+            rest = after;
         }
         self.read_sum(words, line.end())
     }
@@ -291,7 +283,9 @@ impl Notation {
                     plus = (piece.as_str() == "+").then_some(piece);
                     plus.is_none().then_some(piece)
                 }));
-                words.extend(pieces.next().map(|next| next.through(word)));
+                if let Some(next) = pieces.next() {
+                    words.extend(split_game(next.through(word))?.into_iter().flatten().rev());
+                }
             }
             if game.facts().partisan && (plus.is_some() || !terms.is_empty()) {
                 return Err(
@@ -311,12 +305,6 @@ impl Notation {
             }
         }
     }
-}
-
-/// Whether a game's word has its position words in it too, as in `"nim 3 4 5"`.
-fn holds_position(word: &str) -> bool {
-    word.split_once(char::is_whitespace).is_some_and(|(name, _)| !name.contains(':'))
-        && !is_rules(word)
 }
 
 impl Game {

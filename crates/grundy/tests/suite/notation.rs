@@ -22,6 +22,10 @@ fn spellings_become_standard() {
         (&["Subtract:Powers:2", "1_0"], "subtract:powers:2 10"),
         (&["0.3f", "1", "+", "4.[37]", "2"], "0.3F 1 + 4.[37] 2"),
         (&["dawson_chess", "10,20"], "dawson-chess 10 20"),
+        (&["kayles", "7 + all-but:2 10 + subtract:1, 4 5 6"], "kayles 7 + all-but:2 10 + subtract:1,4 5 6"),
+        (&["nim", "1 + 'n -> n-1' 5 + nim 2"], "nim 1 + 'n -> n-1' 5 + nim 2"),
+        (&["nim", "1 + n -> n + 1 - k for k in 2..n + 1 if 3 < k 5 6 + nim 2"], "nim 1 + 'n -> n + 1 - k for k in 2..n + 1 if 3 < k' 5 6 + nim 2"),
+        (&["nim", "1 + n -> n-1", "5"], "nim 1 + 'n -> n-1' 5"),
     ] {
         assert_eq!(Notation::new().position(words).unwrap().to_string(), standard);
     }
@@ -64,4 +68,29 @@ fn every_catalogue_example_is_solved_and_explained() {
                 .unwrap();
         assert!(!answer.explanation.unwrap().blocks().is_empty(), "{}", entry.name);
     }
+}
+
+#[test]
+fn a_slip_in_rules_is_marked_where_it_is() {
+    refused("'n -> n-k fro k in 1..3' 5", "fro", "`for`");
+    refused("'n => n-1' 5", "=>", "`->`");
+    refused("'n - > n-1' 5", "-", "`->`");
+    refused("'n -> n-k for k in 1..isqrt(n if k > 1' 5", "(", "`)` is missing");
+    refused("'n -> [1, n-2; n-1' 5", "[", "`]` is missing");
+}
+
+#[test]
+fn an_explanation_starts_with_the_move_and_marks_the_column_that_decides() {
+    let explain = |line: &str| {
+        let answer = grundy::solve(&line.parse().unwrap(), &Options::default().explain(true), &Budget::unlimited());
+        answer.unwrap().explanation.unwrap().to_string()
+    };
+    assert!(explain("nim 3 4 5").starts_with("Take 2 from the heap of 3"));
+    for low in 0..70 {
+        let text = explain(&format!("nim 2^70 2^70+2^{low}"));
+        assert!(text.lines().any(|line| line.trim() == "^"), "{text}");
+    }
+    assert!(explain("wythoff 10^100 2*10^100").contains("(101 digits)"));
+    assert!(explain("hex:3 b1").trim_end().ends_with("Whoever joins their two sides wins."));
+    assert!(!explain("subtract:3..3 10").contains("3 to 3"));
 }

@@ -15,16 +15,23 @@ const FILES: &[(&str, &str)] = files![
     "icon.svg",
     "style.css",
     "board.css",
+    "formula.css",
     "api.js",
     "board.js",
     "calculator.js",
     "dom.js",
     "explanation.js",
     "explorer.js",
+    "formula.js",
+    "gallery.js",
+    "games.js",
     "main.js",
+    "picture.js",
     "play.js",
     "state.js",
+    "tasks.js",
     "trainer.js",
+    "transport.js",
 ];
 
 pub(super) async fn file(method: Method, uri: Uri) -> Response {

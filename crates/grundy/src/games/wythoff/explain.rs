@@ -1,7 +1,7 @@
 //! Why two heaps are won or lost: the Beatty sequences, and Silber's rule on Fibonacci digits.
 
 use grundy_core::number::Nat;
-use grundy_core::text::abridge;
+use grundy_core::text::{abridge, counted};
 use grundy_core::{Budget, Convention, Result};
 
 use super::pairs::Pairs;
@@ -27,6 +27,13 @@ pub(super) fn pair(
             if pairs.is_shifted() { " + 1" } else { "" }
         ),
     };
+    if *spread == 1 && *a.max(b) < 26 {
+        out.say(format!(
+            "The two heaps are also a queen, {} right of the corner and {} above it. She moves left, down or \
+             diagonally, and each pair below is a safe square to leave her on.",
+            counted(a, "square"), b
+        ));
+    }
     out.say(format!(
         "The lost positions are pairs from two Beatty sequences, which between them hold every size once. {law}"
     ));
@@ -34,6 +41,11 @@ pub(super) fn pair(
     let shown = (0..6).map(Nat::new).chain((index > 5).then(|| index.clone()));
     let mut rows = vec![["n", "smaller", "larger"].map(String::from).to_vec()];
     rows.extend(shown.map(|n| [n.clone()].iter().chain(&pairs.get(&n)).map(Nat::brief).collect()));
+    out.say(if index > 5 {
+        "These are the first six pairs, and the one that matters here."
+    } else {
+        "These are the first six pairs."
+    });
     out.table(rows, Vec::new());
     out.say(format!(
         "Here the heaps differ by {}, so only pair {} could match. It {}, so {}{}.",

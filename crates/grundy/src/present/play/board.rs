@@ -105,6 +105,13 @@ impl BoardView {
         Ok(board)
     }
 
+    /// The colour of the player to move, on a board of stones.
+    pub(crate) fn mover(&self) -> Option<&'static str> {
+        let panel = self.panels.iter().find(|panel| panel.surface == Surface::Hexagons)?;
+        let stones = panel.rows.iter().flatten().filter(|cell| cell.mark != Mark::Empty).count();
+        Some(["red", "blue"][stones % 2])
+    }
+
     /// Adds the panels of one term, and gives each part's place; none if it cannot be drawn.
     fn lay_out(
         &mut self,

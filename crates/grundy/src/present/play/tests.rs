@@ -257,8 +257,9 @@ fn every_game_has_drills_that_are_marked_as_search_would() {
     for entry in GameInfo::all() {
         let word = entry.example.split('\'').nth(1).or(entry.example.split(' ').next()).unwrap();
         let game = notation.game(word).unwrap();
-        // Plain search would never end where heaps grow without bound.
-        for convention in CONVENTIONS.into_iter().filter(|_| !game.facts().has_open) {
+        // A form is one position, and plain search would never end where heaps grow without bound.
+        let has_drills = entry.name != "form" && !game.facts().has_open;
+        for convention in CONVENTIONS.into_iter().filter(|_| has_drills) {
             let (trainer, mut checker) = (Trainer::new(&game, convention, 5), Checker::default());
             for number in 0..2 {
                 let drill =
@@ -291,4 +292,17 @@ fn drills_grow_harder_and_a_late_answer_scores_nothing() {
         |taken| ["first", "second"].map(|it| easy.mark(it, taken, &budget()).unwrap().points);
     assert_eq!(best(Duration::ZERO).iter().sum::<u64>(), 15);
     assert_eq!(best(easy.time * 2), [0, 0]);
+}
+
+#[test]
+fn a_set_of_drills_repeats_no_position() {
+    for (game, seed) in
+        ["nim", "subtract:1..3", "wythoff", "fibonacci", "hex:3"].into_iter().zip(0..)
+    {
+        let trainer = Trainer::new(&game.parse().unwrap(), Convention::Normal, seed);
+        let set: std::collections::HashSet<_> = (0..10)
+            .map(|number| trainer.drill(number, &budget()).unwrap().position.to_string())
+            .collect();
+        assert_eq!(set.len(), 10, "{game}");
+    }
 }

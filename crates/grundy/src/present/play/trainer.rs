@@ -69,6 +69,8 @@ pub struct Marking {
     pub points: u64,
     /// The right answer, in a sentence or two.
     pub solution: String,
+    /// A winning move, if there is one.
+    pub winning: Option<crate::Move>,
     /// Why that is right, if the answer was not.
     pub explanation: Option<Explanation>,
 }
@@ -80,17 +82,37 @@ impl Trainer {
     }
 
     /// Drill `number`, counted from 0. The two questions alternate, and the level rises after each pair.
+    ///
+    /// Each ten make a set, in which no position comes twice unless the game has too few.
     pub fn drill(&self, number: usize, budget: &Budget) -> Result<Drill> {
+        let mut earlier = Vec::new();
+        for before in number / 10 * 10..number {
+            earlier.push(unordered(&self.fresh_drill(before, &earlier, budget)?.position));
+        }
+        self.fresh_drill(number, &earlier, budget)
+    }
+
+    fn fresh_drill(
+        &self,
+        number: usize,
+        earlier: &[Vec<String>],
+        budget: &Budget,
+    ) -> Result<Drill> {
         let stream = (number as u64).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let (mut rng, mut solver) = (fastrand::Rng::with_seed(self.seed ^ stream), Solver::new());
         let question = [Question::Turn, Question::Move][number % 2];
         let wanted = if question == Question::Turn && rng.bool() { Outcome::P } else { Outcome::N };
         let level = Self::level(number);
         let (mut size, mut spare) = (level, None);
-        for _ in 0..200 {
+        for attempt in 0..200 {
             budget.check()?;
             let brief = budget.turn(Budget::STEPS_A_SECOND).unlogged();
             match self.candidate(size, wanted, &mut rng, &mut solver, &brief) {
+                Ok(Some(found)) if earlier.contains(&unordered(&found.0)) => {
+                    spare = spare.or(Some(found));
+                    // Larger positions offer more choice.
+                    size = (size + usize::from(attempt % 20 == 19)).min(8);
+                }
                 Ok(Some((position, outcome))) if outcome == wanted => {
                     return Ok(Drill::new(position, self.convention, question, level));
                 }
@@ -159,6 +181,13 @@ impl Trainer {
     }
 }
 
+/// The same for positions that differ only in the order of their heaps.
+fn unordered(position: &Position) -> Vec<String> {
+    let mut words = position.words();
+    words.sort();
+    words
+}
+
 impl Drill {
     pub(crate) fn new(
         position: Position,
@@ -211,6 +240,13 @@ impl Drill {
         let spare = self.time.saturating_sub(taken).div_duration_f64(self.time);
         let points =
             if correct && !late { base + (base as f64 * spare / 2.0).round() as u64 } else { 0 };
-        Ok(Marking { correct, late, points, solution, explanation })
+        Ok(Marking {
+            correct,
+            late,
+            points,
+            solution,
+            winning: truth.winning.into_iter().next(),
+            explanation,
+        })
     }
 }

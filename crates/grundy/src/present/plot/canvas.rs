@@ -49,6 +49,8 @@ pub(super) struct Area {
 
 pub(super) struct Canvas {
     pub(super) theme: Theme,
+    /// The width that the picture must fit, if there is one.
+    room: Option<f64>,
     body: String,
 }
 
@@ -84,8 +86,22 @@ pub(super) fn blend(from: Colour, to: Colour, share: f64) -> Colour {
 }
 
 impl Canvas {
-    pub(super) fn new(theme: Theme) -> Self {
-        Self { theme, body: String::new() }
+    pub(super) fn new(theme: Theme, room: Option<f64>) -> Self {
+        Self { theme, room, body: String::new() }
+    }
+
+    /// Whether the picture must be narrower than `width`.
+    pub(super) fn lacks(&self, width: f64) -> bool {
+        self.room.is_some_and(|room| room < width)
+    }
+
+    /// Fits `area` to the room, beside labels up to `largest` and a `margin` on its right.
+    pub(super) fn fit(&self, area: Area, largest: u64, margin: f64) -> Area {
+        let Some(room) = self.room.filter(|_| self.lacks(area.x + area.width + margin)) else {
+            return area;
+        };
+        let x = 40.0 + 8.0 * grouped(largest).len() as f64;
+        Area { x, width: area.width.min(room - x - 20.0).max(40.0), ..area }
     }
 
     fn add(&mut self, element: std::fmt::Arguments<'_>) {
@@ -181,10 +197,24 @@ impl Canvas {
         subtitle: &str,
     ) -> String {
         let letters = |text: &str, each: f64| 48.0 + each * text.chars().count() as f64;
-        let width = width.max(letters(title, 11.0)).max(letters(subtitle, 7.4)).ceil();
-        let (height, paper) = (height.ceil(), hex(self.theme.paper));
-        self.text([24.0, 28.0], "start", 19.0, self.theme.ink, title);
-        self.text([24.0, 54.0], "start", 14.0, self.theme.faint, subtitle);
+        let width = width.max(letters(title, 11.0)).max(letters(subtitle, 7.4));
+        let width = self.room.map_or(width, |room| width.min(room)).ceil();
+        let (figure, mut y) = (std::mem::take(&mut self.body), 2.0);
+        let (margin, size) = if width < 600.0 { (8.0, 16.0) } else { (24.0, 19.0) };
+        for (text, size, each, fill) in [
+            (title, size, size * 11.0 / 19.0, self.theme.ink),
+            (subtitle, 14.0, 7.4, self.theme.faint),
+        ] {
+            y += 6.0;
+            for line in textwrap::wrap(text, ((width - 2.0 * margin) / each + 0.01) as usize) {
+                y += 20.0;
+                self.text([margin, y], "start", size, fill, &line);
+            }
+        }
+        // Lines that wrap push the figure down.
+        let lower = y - 54.0;
+        self.add(format_args!("<g transform=\"translate(0 {lower})\">\n{figure}</g>"));
+        let (height, paper) = ((height + lower).ceil(), hex(self.theme.paper));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
              font-family=\"'DejaVu Sans', Verdana, sans-serif\" role=\"img\">\n<title>{}</title>\n\

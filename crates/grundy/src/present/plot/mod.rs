@@ -9,7 +9,7 @@ mod tests;
 mod tiles;
 
 use canvas::{Canvas, Theme};
-use grundy_core::text::abridge;
+use grundy_core::text::{abridge, counted};
 use grundy_core::{Budget, Convention, Error, Outcome, Result};
 use grundy_engine::heaps::kernel::sparse_space;
 use scatter::Scatter;
@@ -114,7 +114,11 @@ impl Plot {
             let rare = canvas::grouped(rare);
             subtitle += &format!(" Rare heaps under the mask {:#x}{parity}: {rare}.", space.mask);
         }
-        let title = format!("{}: values of heaps {}", name(&sequence.game), range(from, to));
+        let title = format!(
+            "{}: {}",
+            name(&sequence.game),
+            range(["value of heap", "values of heaps"], from, to)
+        );
         Ok(Self { title, subtitle, figure: Figure::Scatter(scatter) })
     }
 
@@ -169,7 +173,7 @@ impl Plot {
         let [period, start, width] = [period, start, width].map(canvas::grouped);
         Ok(Self {
             title: format!("{}: period {period}{gain}, preperiod {start}", name(&sequence.game)),
-            subtitle: format!("{known} Each row has {width} heaps."),
+            subtitle: format!("{known} Each row has {}.", counted(width, "heap")),
             figure: Figure::Tiles(tiles),
         })
     }
@@ -207,9 +211,10 @@ impl Plot {
             cell += 1;
         })?;
         let play = if convention == Convention::Misere { "Misère" } else { "Normal" };
-        let what = if is_pair { "pairs of heaps" } else { "heaps" };
+        let what =
+            if is_pair { ["a pair of heaps of", "pairs of heaps"] } else { ["heap", "heaps"] };
         Ok(Self {
-            title: format!("{}: {what} {}", name(game), range(from, to)),
+            title: format!("{}: {}", name(game), range(what, from, to)),
             subtitle: format!("{play} play. The player to move loses from the marked positions."),
             figure: Figure::Tiles(tiles),
         })
@@ -253,11 +258,12 @@ impl Plot {
 
     /// The picture, as a whole SVG file of under 2 MB.
     pub fn svg(&self) -> String {
-        self.themed(false)
+        self.drawn(false, None)
     }
 
-    pub(crate) fn themed(&self, is_dark: bool) -> String {
-        let mut canvas = Canvas::new(if is_dark { Theme::DARK } else { Theme::LIGHT });
+    /// The same, in either theme and at most `width` pixels wide.
+    pub(crate) fn drawn(&self, is_dark: bool, width: Option<f64>) -> String {
+        let mut canvas = Canvas::new(if is_dark { Theme::DARK } else { Theme::LIGHT }, width);
         let size = match &self.figure {
             Figure::Diagram(diagram) => diagram.draw(&mut canvas),
             Figure::Scatter(scatter) => scatter.draw(&mut canvas),
@@ -271,6 +277,7 @@ fn name(game: &Game) -> String {
     abridge(game.name())
 }
 
-fn range(from: u64, to: u64) -> String {
-    format!("{} to {}", canvas::grouped(from), canvas::grouped(to))
+fn range([one, many]: [&str; 2], from: u64, to: u64) -> String {
+    let [first, last] = [from, to].map(canvas::grouped);
+    if from == to { format!("{one} {first}") } else { format!("{many} {first} to {last}") }
 }

@@ -42,30 +42,37 @@ impl Scatter {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> [f64; 2] {
-        let (theme, [columns, rows], bottom) = (canvas.theme, self.size, AREA.y + AREA.height);
+        let area = canvas.fit(AREA, self.largest, 48.0);
+        let area = Area { height: area.height.min(area.width), ..area };
+        let (theme, [columns, rows], bottom) = (canvas.theme, self.size, area.y + area.height);
         let last = self.from + self.count - 1;
         for value in ticks(0, self.largest, 10) {
-            let y = bottom - AREA.height * (value as f64 + 0.5) / (self.largest as f64 + 1.0);
-            canvas.rectangle(Area { y: y - 0.5, height: 1.0, ..AREA }, theme.rule);
-            canvas.label([AREA.x - 8.0, y], "end", &grouped(value));
+            let y = bottom - area.height * (value as f64 + 0.5) / (self.largest as f64 + 1.0);
+            canvas.rectangle(Area { y: y - 0.5, height: 1.0, ..area }, theme.rule);
+            canvas.label([area.x - 8.0, y], "end", &grouped(value));
         }
-        canvas.rectangle(Area { y: bottom + 4.0, height: 1.0, ..AREA }, theme.faint);
-        for heap in ticks(self.from, last, (110 / (grouped(last).len() as u64 + 1)).min(12)) {
-            let x = AREA.x + AREA.width * ((heap - self.from) as f64 + 0.5) / self.count as f64;
+        canvas.rectangle(Area { y: bottom + 4.0, height: 1.0, ..area }, theme.faint);
+        for heap in ticks(
+            self.from,
+            last,
+            (area.width as u64 / 9 / (grouped(last).len() as u64 + 1)).clamp(2, 12),
+        ) {
+            let x = area.x + area.width * ((heap - self.from) as f64 + 0.5) / self.count as f64;
             canvas.rectangle(
                 Area { x: x - 0.5, y: bottom + 4.0, width: 1.0, height: 5.0 },
                 theme.faint,
             );
             canvas.label([x, bottom + 20.0], "middle", &grouped(heap));
         }
-        canvas.axes(AREA, ["heap", "value"]);
+        canvas.axes(area, ["heap", "value"]);
 
         let centre = |at: usize| {
             let [x, y] = [(at % columns, columns), (at / columns, rows)]
                 .map(|(at, of)| (at as f64 + 0.5) / of as f64);
-            [AREA.x + AREA.width * x, bottom - AREA.height * y]
+            [area.x + area.width * x, bottom - area.height * y]
         };
-        let size = (90.0 / (self.count as f64).sqrt()).clamp(2.0, 10.0);
+        let size =
+            (90.0 / (self.count as f64).sqrt()).clamp(2.0, 10.0).min(area.width / 50.0).max(2.0);
         if self.count <= DOTTED {
             canvas.dots(
                 (0..self.bins.len()).filter(|&at| self.bins[at].0 > 0).map(centre),
@@ -81,7 +88,7 @@ impl Scatter {
             let pixels: Vec<u8> = self.bins.chunks(columns).rev().flatten().map(shade).collect();
             let colour =
                 |shade| blend(theme.paper, theme.data, 0.3 + 0.7 * shade as f64 / SHADES as f64);
-            canvas.image(AREA, columns, &pixels, &(0..=SHADES).map(colour).collect::<Vec<_>>());
+            canvas.image(area, columns, &pixels, &(0..=SHADES).map(colour).collect::<Vec<_>>());
         }
         let mut taken = std::collections::HashSet::new();
         let rare: Vec<[f64; 2]> = (0..self.bins.len())
@@ -89,14 +96,16 @@ impl Scatter {
             .map(centre)
             .filter(|at| taken.insert(at.map(|pixel| pixel as usize / GRAIN)))
             .collect();
+        // In a narrow picture the key has a line of its own.
+        let key = bottom + if area.width < 420.0 && !rare.is_empty() { 64.0 } else { 42.0 };
         if !rare.is_empty() {
             canvas.dots(rare.into_iter(), size.max(3.5), theme.mark);
             for (x, colour, name) in [(150.0, theme.data, "common"), (50.0, theme.mark, "rare")] {
-                let x = AREA.x + AREA.width - x;
-                canvas.dots([[x, bottom + 42.0]].into_iter(), 9.0, colour);
-                canvas.label([x + 10.0, bottom + 42.0], "start", name);
+                let x = area.x + area.width - x;
+                canvas.dots([[x, key]].into_iter(), 9.0, colour);
+                canvas.label([x + 10.0, key], "start", name);
             }
         }
-        [AREA.x + AREA.width + 48.0, bottom + 62.0]
+        [area.x + area.width + 48.0, key + 20.0]
     }
 }

@@ -6,6 +6,8 @@ use grundy_core::Result;
 use super::canvas::{Area, Canvas, Colour, LEFT, TOP, blend, grouped, ticks};
 
 const SHADES: usize = 120;
+/// The width of the key.
+const KEY: f64 = 190.0;
 /// The least size at which a tile is drawn with its text.
 const LEGIBLE: f64 = 15.0;
 
@@ -95,7 +97,22 @@ impl Tiles {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) -> [f64; 2] {
-        let (theme, area, columns) = (canvas.theme, self.area, self.size[0] as usize);
+        let is_narrow = canvas.lacks(self.area.x + self.area.width + KEY);
+        let area = canvas.fit(
+            self.area,
+            self.from + if self.is_square { self.cells[0] } else { self.count },
+            KEY,
+        );
+        let shrunk = area.height * area.width / self.area.width;
+        let area = Area {
+            height: if self.is_square {
+                shrunk
+            } else {
+                shrunk.max(area.height.min(20.0 * self.size[1] as f64))
+            },
+            ..area
+        };
+        let (theme, columns) = (canvas.theme, self.size[0] as usize);
         let shades = self.tiles.iter().filter_map(|tile| tile.shade);
         let range = shades.clone().reduce(f64::min).zip(shades.reduce(f64::max));
         let share = |tile: &Tile| {
@@ -127,7 +144,7 @@ impl Tiles {
                     Area { x: x - width / 2.0, y: y - height / 2.0, width, height },
                     fill,
                 );
-                if size >= 7.0 {
+                if size >= if is_narrow { 10.0 } else { 7.0 } {
                     canvas.text([x, y], "middle", size, ink, &tile.text);
                 }
             }
@@ -154,13 +171,18 @@ impl Tiles {
                 canvas.dots(lone.map(|(at, _)| centre(at)), 3.5, theme.mark);
             }
         }
-        self.draw_axes(canvas);
-        self.draw_key(canvas, range);
-        [area.x + area.width + 190.0, area.y + area.height.max(170.0) + 62.0]
+        self.draw_axes(canvas, area);
+        if is_narrow {
+            let below = area.y + area.height + 62.0;
+            self.draw_key(canvas, [area.x.min(48.0), below], range);
+            return [f64::INFINITY, below + if range.is_some() { 180.0 } else { 24.0 }];
+        }
+        self.draw_key(canvas, [area.x + area.width + 24.0, area.y], range);
+        [area.x + area.width + KEY, area.y + area.height.max(170.0) + 62.0]
     }
 
-    fn draw_axes(&self, canvas: &mut Canvas) {
-        let (area, [columns, rows]) = (self.area, self.cells);
+    fn draw_axes(&self, canvas: &mut Canvas, area: Area) {
+        let [columns, rows] = self.cells;
         let first = if self.is_square { self.from } else { 0 };
         let most = (area.width / (9 * grouped(first + columns).len() + 16) as f64) as u64;
         for at in ticks(first, first + columns - 1, most.min(24)) {
@@ -186,8 +208,7 @@ impl Tiles {
         );
     }
 
-    fn draw_key(&self, canvas: &mut Canvas, range: Option<(f64, f64)>) {
-        let (x, y) = (self.area.x + self.area.width + 24.0, self.area.y);
+    fn draw_key(&self, canvas: &mut Canvas, [x, y]: [f64; 2], range: Option<(f64, f64)>) {
         canvas.rectangle(Area { x, y, width: 14.0, height: 14.0 }, canvas.theme.mark);
         canvas.label([x + 22.0, y + 7.0], "start", self.mark_name);
         let Some((low, high)) = range else { return };

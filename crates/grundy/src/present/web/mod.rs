@@ -147,6 +147,7 @@ fn period(request: &Request, budget: &Budget) -> Result<String> {
 #[cfg(feature = "plots")]
 fn plot(request: &Request, budget: &Budget) -> Result<String> {
     let (game, (from, to), convention) = (request.game()?, request.range()?, request.convention());
+    let width = request.number("width", &request.width, 10_000)?;
     let plot = if request.wrap && !game.is_grid() && convention == Convention::Normal {
         let mut sequence = Sequence::new(&game)?;
         let found = sequence.period(Some(to), budget)?;
@@ -154,7 +155,8 @@ fn plot(request: &Request, budget: &Budget) -> Result<String> {
     } else {
         Plot::of(&game, from, to, convention, budget)?
     };
-    Ok(json!({"svg": plot.themed(request.dark)}).to_string())
+    Ok(json!({"svg": plot.drawn(request.dark, width.map(|width| width.max(280) as f64))})
+        .to_string())
 }
 
 /// A position as the page shows it.
@@ -163,6 +165,10 @@ struct Scene<'a> {
     game: &'a str,
     position: Vec<String>,
     rules: Vec<String>,
+    /// Who wins at the end.
+    ending: String,
+    /// Where the players have colours, that of the one to move.
+    mover: Option<&'static str>,
     /// Once the game is over: `N` if the player to move has won, and `P` if the other has.
     result: Option<Outcome>,
     #[serde(flatten)]
@@ -176,7 +182,8 @@ impl<'a> Scene<'a> {
         let mut rules: Vec<_> = position.games().filter_map(Game::rules_in_words).collect();
         rules.dedup();
         let (game, result) = (position.game().name(), board.moves.is_empty().then_some(end));
-        Ok(Self { game, position: position.words(), rules, result, board })
+        let (ending, mover) = (position.ending(request.convention()), board.mover());
+        Ok(Self { game, position: position.words(), rules, ending, mover, result, board })
     }
 }
 

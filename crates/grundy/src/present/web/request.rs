@@ -52,6 +52,7 @@ pub(super) struct Request {
     pub(super) to: Option<Word>,
     pub(super) wrap: bool,
     pub(super) dark: bool,
+    pub(super) width: Option<Word>,
     #[serde(rename = "move")]
     pub(super) step: Option<Words>,
     pub(super) answer: Option<Words>,

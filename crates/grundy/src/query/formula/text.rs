@@ -143,8 +143,8 @@ impl fmt::Display for Formula {
             };
             writeln!(
                 f,
-                "Proof: {rank} falls with every move, and an automaton of {} states that reads {reading} obeys the recursion of the game.",
-                automaton.states
+                "Proof: {rank} falls with every move, and an automaton of {} that reads {reading} obeys the recursion of the game.",
+                grundy_core::text::counted(automaton.states, "state")
             )?;
         } else if self.status == FormulaStatus::Proved {
             writeln!(

@@ -1,5 +1,6 @@
 //! Says why a solution is what it is.
 
+use grundy_core::text::listing;
 use grundy_core::{Budget, Convention, Outcome, Result};
 
 use crate::game::{Explanation, Position, Query};
@@ -19,11 +20,14 @@ pub(super) fn explain(
     budget: &Budget,
 ) -> Result<Explanation> {
     let (mut explanation, convention) = (Explanation::default(), query.convention);
-    let out = &mut explanation;
+    let (out, lead) = (&mut explanation, lead(position, solution));
+    if !matches!(solution.grounds, Grounds::Values(_) | Grounds::Guise(_)) {
+        out.say(&lead);
+    }
     match &solution.grounds {
         Grounds::Theorem => explain_theorem(knowledge, position, query, budget, out)?,
         Grounds::Values(values) => {
-            values::explain(knowledge, position, values, convention, budget, out)?
+            values::explain(knowledge, position, values, (convention, &lead), budget, out)?
         }
         Grounds::LoopyValues(values) => cycles::explain_values(position, values, out),
         &Grounds::Retrograde { positions, distance } => {
@@ -49,7 +53,27 @@ pub(super) fn explain(
             genus::explain(knowledge, position, convention, budget, out);
         }
     }
+    out.say(position.ending(convention));
     Ok(explanation)
+}
+
+/// What to do, before any theory.
+fn lead(position: &Position, solution: &Solution) -> String {
+    match (solution.outcome, solution.winning.moves.first()) {
+        (Outcome::N, Some((term, step))) => {
+            let text = abridge_words(&position.describe(*term, step).text);
+            format!("To win, {text}. After that, the other player has no good move.")
+        }
+        (Outcome::N, None) => "The player to move can make sure of winning.".to_owned(),
+        (Outcome::P, _) => {
+            "There is no good move: whatever the player to move does, the other can win.".to_owned()
+        }
+        _ => "Neither player can force a win, so play can go on for ever.".to_owned(),
+    }
+}
+
+fn abridge_words(text: &str) -> String {
+    listing(&text.split(' ').collect::<Vec<_>>(), " ")
 }
 
 fn explain_theorem(

@@ -14,7 +14,7 @@ use crate::solve::solution::total;
 /// How much is shown: parts explained one by one, rows of a table, and binary columns.
 const PARTS: usize = 4;
 const ROWS: usize = 16;
-const COLUMNS: usize = 16;
+const COLUMNS: u64 = 12;
 /// How much work the values of a part's options may take. Search finds a value without most of them.
 const OPTION_STEPS: u64 = 5 * Budget::STEPS_A_SECOND;
 
@@ -22,7 +22,7 @@ pub(super) fn explain(
     knowledge: &mut Knowledge,
     position: &Position,
     values: &[Valued],
-    convention: Convention,
+    (convention, lead): (Convention, &str),
     budget: &Budget,
     out: &mut Explanation,
 ) -> Result<()> {
@@ -42,6 +42,16 @@ pub(super) fn explain(
         ));
         return Ok(());
     }
+    let are_heaps = position.terms.len() == 1 && position.game().facts().is_nim;
+    let sizes = values.iter().map(|(value, _)| value.finite()).collect::<Option<Vec<_>>>();
+    let large = values.iter().filter(|(value, _)| value.is_large()).count();
+    let by_columns = values.len() > 1 && (convention == Convention::Normal || large > 1);
+    match &sizes {
+        Some(sizes) if are_heaps && by_columns && position.game().pattern().is_some() => {
+            lead_with_columns(sizes, out)
+        }
+        _ => out.say(lead),
+    }
     let mut shown: Vec<(usize, &Part)> = Vec::new();
     for ((term, _, game, part), (value, _)) in position.parts().zip(values) {
         if game.facts().is_nim || shown.len() == PARTS || shown.contains(&(term, part)) {
@@ -57,7 +67,6 @@ pub(super) fn explain(
     let names: Vec<String> =
         position.parts().take(ROWS).map(|(.., game, part)| name(game, part)).collect();
     let sum = total(values);
-    let large = values.iter().filter(|(value, _)| value.is_large()).count();
     if convention == Convention::Misere {
         let noun = if shown.is_empty() { "heap" } else { "value" };
         explain_endgame(
@@ -75,9 +84,7 @@ pub(super) fn explain(
             Outcome::P => "The value is 0, so no move leads to another position of value 0: the player to move loses.".to_owned(),
             _ => format!("The value is {}, not 0, so some move leads to value 0, and from there the opponent loses.", abridge(&value.to_string())),
         });
-    } else if let Some(sizes) =
-        values.iter().map(|(value, _)| value.finite()).collect::<Option<Vec<_>>>()
-    {
+    } else if let Some(sizes) = sizes {
         explain_columns(&names, &sizes, shown.is_empty(), out);
     } else {
         super::transfinite::explain(&names, values, out);
@@ -90,14 +97,31 @@ pub(super) fn explain(
             let [value, target, sum] =
                 [value, &value.plus(&sum.clone().into()), &sum.clone().into()]
                     .map(|v| abridge(&v.to_string()));
+            let (noun, measure) = if are_heaps { ("heap", "size") } else { ("part", "value") };
             out.say(format!(
-                "To win, balance every column. The part {} holds the largest unbalanced power, so it can: \
-                 move it to value {value} xor {sum} = {target}.",
+                "To find the move, take a {noun} that has an entry in the leftmost odd column, such as {}. \
+                 Bring its {measure} to {value} xor {sum} = {target}, and every column is even.",
                 name(game, part)
             ));
         }
     }
     Ok(())
+}
+
+/// What to do in Nim, before any theory.
+fn lead_with_columns(sizes: &[&Nat], out: &mut Explanation) {
+    let sum = sizes.iter().fold(Nat::ZERO, |sum, size| sum ^ *size);
+    out.say(match (1..).zip(sizes).find(|(_, size)| **size ^ &sum < ***size) {
+        Some((number, size)) => {
+            let taken = *size - &(*size ^ &sum);
+            format!(
+                "Take {} from the heap of {} (heap {number}), and every column is even.",
+                taken.brief(),
+                size.brief()
+            )
+        }
+        None => "Every column is even, so there is no good move.".to_owned(),
+    });
 }
 
 /// Shows the options of a part with their values, unless there are very many.
@@ -150,10 +174,19 @@ fn explain_mex(
         out.say(format!("There is no move from {name}, so its value is 0."));
         return Ok(());
     }
+    if rows.len() <= moves.len() {
+        out.say(format!(
+            "The table shows only {} of the {} moves, each to another value.",
+            rows.len() - 1,
+            moves.len()
+        ));
+    }
     out.table(rows, Vec::new());
     let (count, seen) = (moves.len(), listing(&Vec::from_iter(seen), ", "));
     let reach = if count == 1 {
         "The only move reaches the value".to_owned()
+    } else if !seen.contains(',') {
+        format!("The {count} moves all reach the value")
     } else {
         format!("The {count} moves reach the values")
     };
@@ -169,14 +202,11 @@ fn explain_columns(names: &[String], sizes: &[&Nat], is_nim: bool, out: &mut Exp
     let sum = sizes.iter().fold(Nat::ZERO, |sum, size| sum ^ *size);
     let bits = sizes.iter().map(|size| size.bits()).max().unwrap_or(0);
     // Of a wide table, show the columns from the largest unbalanced one down.
-    let top =
-        if sum.is_zero() || bits <= COLUMNS as u64 { bits } else { sum.bits().max(COLUMNS as u64) };
-    let places: Vec<u64> = (0..top)
-        .rev()
-        .take(if top > 14 && bits > COLUMNS as u64 { COLUMNS / 2 } else { COLUMNS })
-        .collect();
+    let shown = if bits <= COLUMNS { bits } else { 8 };
+    let top = if sum.is_zero() { bits } else { sum.bits().max(shown) };
+    let places: Vec<u64> = (top - shown..top).rev().collect();
     let power =
-        |place: u64| if place < 16 { (1u32 << place).to_string() } else { format!("2^{place}") };
+        |place: u64| if place < 20 { (1u32 << place).to_string() } else { format!("2^{place}") };
     let row = |label: &str, size: &Nat| {
         let cells =
             places.iter().map(|&place| if size.bit(place) { power(place) } else { ".".to_owned() });
@@ -194,16 +224,16 @@ fn explain_columns(names: &[String], sizes: &[&Nat], is_nim: bool, out: &mut Exp
     rows.extend(names.iter().zip(sizes).map(|(name, size)| row(name, size)));
     if sizes.len() > names.len() {
         let rest = sizes[names.len()..].iter().fold(Nat::ZERO, |sum, size| sum ^ *size);
-        rows.push(row(&format!("xor of {} more", sizes.len() - names.len()), &rest));
+        rows.push(row(&format!("{} more, by xor", sizes.len() - names.len()), &rest));
     }
-    rows.push(row("xor", &sum));
+    rows.push(row("odd", &sum));
     let noun = if is_nim { "heap" } else { "value" };
     let cut = if places.len() < bits as usize {
         format!(" (only {} of the {bits} columns are shown)", places.len())
     } else {
         String::new()
     };
-    out.say(format!("Write each {noun} as a sum of powers of two{cut}. A column is balanced when it holds an even number of them."));
+    out.say(format!("Break each {noun} into groups of 1, 2, 4, 8 and so on, with no two groups alike{cut}. A column is even if it holds an even number of groups."));
     out.table(
         rows,
         (0..places.len())
@@ -211,8 +241,17 @@ fn explain_columns(names: &[String], sizes: &[&Nat], is_nim: bool, out: &mut Exp
             .map(|column| column + lead.len())
             .collect(),
     );
-    out.say(if sum.is_zero() { "Every column is balanced, so the nim sum (xor) is 0. Any move unbalances a column, and the opponent \
-    can always balance them all again: the player to move loses.".to_owned() } else { format!("The marked columns are unbalanced, so the nim sum (xor) is {}, not 0: the player to move wins.", abridge(&sum.to_string())) });
+    out.say(if sum.is_zero() {
+        "Here every column is even. Any move makes some column odd, and the other player can always make them all even \
+         again, until nothing is left. So the player to move loses."
+    } else {
+        "The marked columns are odd. Make them all even, and whatever the other player does, you can do so again. So \
+         the player to move wins."
+    });
+    out.say(format!(
+        "The last row has one group for each odd column. Its total, {}, is called the nim sum, or xor.",
+        abridge(&sum.to_string())
+    ));
 }
 
 fn explain_endgame(noun: &str, large: usize, ones: usize, out: &mut Explanation) {

@@ -23,6 +23,7 @@ fn random_rules(rng: &mut fastrand::Rng) -> String {
             &format!("({left},n-{take})"),
             &format!("({left},n-1) if n < 9 or k == 2"),
             "[] if n == 4",
+            &format!("(({left},n-1) if n > 3 and k != 2 else ({right},n-{take}))"),
         ])
     };
     format!("(k,n) -> {}", (0..3).map(clause).collect::<Vec<_>>().join("; "))
