@@ -99,7 +99,7 @@ def vectors() -> Iterator[Game]:
         "12 34 21",
         "01 20 32 22",
     ]:
-        clauses = "; ".join(f"(a-{p},b-{q})" for p, q in moves.split())
+        clauses = "; ".join(f"(a-{move[0]},b-{move[1]})" for move in moves.split())
         yield game("vectors-" + moves.replace(" ", "-"), "(a,b) -> " + clauses.replace("-0", ""))
 
 

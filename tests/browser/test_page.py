@@ -4,7 +4,7 @@ from operator import xor
 
 import pytest
 from playwright.sync_api import expect
-from steps import PHONE, SERVED, VIEWS, await_turn, button, nim_move, position, shown
+from steps import PHONE, SERVED, STATIC, VIEWS, await_turn, button, nim_move, position, shown
 
 
 def test_the_calculator_answers_explains_and_points_at_errors(visit):

@@ -46,7 +46,7 @@ export class Board {
     spellcheck: false,
   });
   #submit = make("button", {}, "Move");
-  typed = make("form", { className: "typed", hidden: true }, this.#input, this.#submit);
+  typed = make("form", { className: "typed" }, this.#input, this.#submit);
   /** @type {Scene | undefined} */
   #scene;
   /** Whether the keyboard was last in this board, so that the next position should get it too. */
@@ -55,7 +55,7 @@ export class Board {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
-    root.append(this.#picture, this.typed);
+    root.append(this.#picture);
     this.typed.addEventListener("submit", (event) => {
       event.preventDefault();
       if (this.#input.value.trim()) this.#play?.(this.#input.value);
@@ -69,7 +69,8 @@ export class Board {
   clear() {
     this.#picture.replaceChildren();
     this.#picture.style.minHeight = "";
-    [this.#scene, this.#play, this.#input.value, this.typed.hidden] = [undefined, undefined, "", true];
+    this.typed.remove();
+    [this.#scene, this.#play, this.#input.value] = [undefined, undefined, ""];
   }
 
   /** Empties the box, once its move has been made. */
@@ -170,7 +171,7 @@ export class Board {
     if (!scene.complete) advice.push("There are too many moves to list them all, but any can be typed.");
     const how = make("p", { className: "words" }, advice.join(" "));
     this.#picture.append(how, make("div", { className: "choices" }, ...choices), make("p", {}, this.#confirm));
-    this.typed.hidden = false;
+    if (!this.typed.isConnected) this.#root.append(this.typed);
   }
 
   /**

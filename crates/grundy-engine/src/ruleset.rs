@@ -149,8 +149,12 @@ impl<P> Moves<P> {
 
     #[cold]
     fn account(&mut self) -> Result<()> {
-        let own =
-            self.parts.capacity() * size_of::<P>() + self.ends.capacity() * size_of::<usize>();
+        // A list that is nearly full is charged for its growth before that happens.
+        let room = |len: usize, capacity: usize| {
+            if len + len / 4 > capacity { 2 * capacity } else { capacity }
+        };
+        let own = room(self.parts.len(), self.parts.capacity()) * size_of::<P>()
+            + room(self.ends.len(), self.ends.capacity()) * size_of::<usize>();
         self.lease.resize(&self.budget, own + self.parts.len() * self.part_bytes)?;
         self.budget.check()
     }

@@ -195,7 +195,7 @@ impl Program {
     /// The kinds that large states of the kind of `state` lead to, if the number at the place `size` is a size that the
     /// periodicity theorem covers.
     pub fn kinds(&self, state: &[i64], size: usize) -> Option<Kinds> {
-        (!self.has_lists && !self.can_win()).then(|| Kinds::of(&self.clauses, state, size))?
+        (!self.has_rest() && !self.can_win()).then(|| Kinds::of(&self.clauses, state, size))?
     }
 
     /// How many names a state has.

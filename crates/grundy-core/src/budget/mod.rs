@@ -6,9 +6,9 @@ mod tests;
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use self::memory::{Gauge, Pool};
@@ -46,6 +46,8 @@ pub struct Budget {
     pool: Arc<Pool>,
     gauge: Option<Arc<Gauge>>,
     threads: Option<NonZeroUsize>,
+    /// Asking the system for this reads several files, so it is asked once.
+    cores: Arc<OnceLock<usize>>,
     cancel: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     log: Option<Arc<Log>>,
@@ -99,6 +101,7 @@ impl Budget {
             pool: Pool::new(u64::MAX),
             gauge: None,
             threads: None,
+            cores: Arc::default(),
             cancel: None,
             progress: None,
             log: None,
@@ -252,7 +255,8 @@ impl Budget {
         if !cfg!(feature = "threads") {
             return 1;
         }
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(|| *self.cores.get_or_init(cores), usize::from)
     }
 
     /// This budget, cut short at `limit` from now.

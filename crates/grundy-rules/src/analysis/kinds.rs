@@ -166,6 +166,7 @@ impl Run {
                     })
                     .map(truth)
             }
+            Node::List(ListOp::Let, pair) => self.bound(pair, Self::value),
             Node::List(..) | Node::Parameter(_) => None,
             _ => {
                 let mut known = expr.clone();
@@ -177,12 +178,24 @@ impl Run {
         }
     }
 
+    /// Reads the body of a function, with its argument as the next variable.
+    fn bound<T>(&mut self, pair: &[Expr], read: fn(&mut Self, &Expr) -> Option<T>) -> Option<T> {
+        let argument = self.value(&pair[0])?;
+        self.variables.push(argument);
+        let result = read(self, &pair[1]);
+        self.variables.pop();
+        result
+    }
+
     /// A list that is written out, or a choice of such lists.
     fn list(&mut self, expr: &Expr) -> Option<Vec<Plane>> {
         match &expr.node {
             Node::List(ListOp::Make, items) => items.iter().map(|item| self.value(item)).collect(),
+            Node::List(ListOp::Let, pair) => self.bound(pair, Self::list),
             Node::List(ListOp::Unpack(_), list) => self.list(&list[0]),
-            Node::If(parts) => self.truth(&parts[0]).and_then(|holds| self.list(&parts[2 - usize::from(holds)])),
+            Node::If(parts) => {
+                self.truth(&parts[0]).and_then(|holds| self.list(&parts[2 - usize::from(holds)]))
+            }
             _ => None,
         }
     }

@@ -3,17 +3,21 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
+use grundy_engine::ruleset::Ruleset;
+
 use super::capability::{
     Cycles, Drills, Guise, Legality, Looks, Numbers, SingleHeaps, Statement, Theorem, Values,
 };
 use super::definition::{Definition, Facts};
-use super::erased::{Erased, OwnedRuleset, Searchable};
+use super::erased::{Erased, OwnedRuleset};
 use super::graph::NamedGraph;
 use super::part::Part;
+use super::search::{Searchable, Searched, Shared};
 
 /// All that one game can do, over parts of any type.
 pub(crate) struct Capabilities {
-    pub(crate) ruleset: Arc<dyn Searchable>,
+    pub(crate) ruleset: Arc<dyn Ruleset<Position = Part> + Send>,
+    pub(crate) search: Arc<dyn Searchable>,
     pub(crate) definition: Arc<dyn Definition<Part>>,
     pub(crate) facts: Facts,
     pub(super) part_type: TypeId,
@@ -42,9 +46,10 @@ pub(crate) struct Builder<R> {
 
 impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
     pub(crate) fn new(rules: R, facts: Facts) -> Self {
-        let rules = Arc::new(Erased(rules));
+        let rules = Arc::new(Erased(Arc::new(rules)));
         let so_far = Capabilities {
             ruleset: rules.clone(),
+            search: Arc::new(Searched::as_parts(rules.clone())),
             definition: rules.clone(),
             facts,
             part_type: TypeId::of::<R::Position>(),
@@ -62,6 +67,20 @@ impl<R: OwnedRuleset + Definition<R::Position>> Builder<R> {
             graph: None,
         };
         Self { rules, so_far }
+    }
+
+    /// Gives the game a copy of the search engine that is compiled for it alone.
+    pub(crate) fn own_search(mut self) -> Self {
+        self.so_far.search = Arc::new(Searched::typed(self.rules.0.clone()));
+        self
+    }
+
+    /// The same, but shared with the other games that have this type of part. A browser is spared even that.
+    pub(crate) fn typed_search(mut self) -> Self {
+        if cfg!(not(target_family = "wasm")) {
+            self.so_far.search = Arc::new(Searched::typed(Arc::new(Shared(self.rules.0.clone()))));
+        }
+        self
     }
 
     pub(crate) fn theorem(mut self) -> Self

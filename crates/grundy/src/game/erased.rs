@@ -1,6 +1,8 @@
 //! Lets a game over its own type of part stand as a game over [`Part`]. The traits are the same
 //! ones; each method only converts its arguments and its result.
 
+use std::sync::Arc;
+
 use grundy_core::number::Nat;
 use grundy_core::text::Text;
 use grundy_core::{Convention, Outcome, Result, Value};
@@ -9,7 +11,6 @@ use grundy_engine::heaps::pattern::MovePattern;
 use grundy_engine::heaps::table::Table;
 use grundy_engine::retrograde::Headway;
 use grundy_engine::ruleset::{Moves, Ruleset};
-use grundy_engine::search::Search;
 
 use super::capability::{
     Cycles, Drills, Guise, Legality, Looks, NimSum, Numbers, Query, Sample, SingleHeaps, Theorem,
@@ -23,46 +24,12 @@ use super::method::Valued;
 use super::part::{Part, erase, typed};
 use super::step::{Description, PartOptions, Step};
 
-pub(super) struct Erased<R>(pub(super) R);
+pub(super) struct Erased<R>(pub(super) Arc<R>);
 
 /// A ruleset that can be kept in a [`Game`](super::Game).
 pub(crate) trait OwnedRuleset: Ruleset<Position: 'static> + Send + 'static {}
 
 impl<R: Ruleset<Position: 'static> + Send + 'static> OwnedRuleset for R {}
-
-/// The search of one game, which runs on its own type of part and so costs nothing for the erasure.
-pub(crate) trait Searchable: Ruleset<Position = Part> + Send {
-    fn search_value(&self, part: &Part, cx: &mut Context<'_>) -> Result<u32>;
-
-    /// Whether the sum of `parts` has `value`, which search can tell far sooner than it finds one.
-    fn has_value(&self, parts: &[Part], value: u32, cx: &mut Context<'_>) -> Result<bool>;
-
-    fn search_outcome(
-        &self,
-        parts: &[Part],
-        convention: Convention,
-        cx: &mut Context<'_>,
-    ) -> Result<Outcome>;
-}
-
-impl<R: OwnedRuleset> Searchable for Erased<R> {
-    fn search_value(&self, part: &Part, cx: &mut Context<'_>) -> Result<u32> {
-        cx.cache.get::<Search<R::Position>>().value(&self.0, part.typed(), cx.budget)
-    }
-
-    fn has_value(&self, parts: &[Part], value: u32, cx: &mut Context<'_>) -> Result<bool> {
-        cx.cache.get::<Search<R::Position>>().has_value(&self.0, &typed(parts), value, cx.budget)
-    }
-
-    fn search_outcome(
-        &self,
-        parts: &[Part],
-        convention: Convention,
-        cx: &mut Context<'_>,
-    ) -> Result<Outcome> {
-        cx.cache.get::<Search<R::Position>>().outcome(&self.0, &typed(parts), convention, cx.budget)
-    }
-}
 
 impl<R: OwnedRuleset> Ruleset for Erased<R> {
     type Position = Part;
@@ -70,7 +37,7 @@ impl<R: OwnedRuleset> Ruleset for Erased<R> {
     /// The moves that fitted stay in `moves` even on an error.
     fn moves(&self, part: &Part, moves: &mut Moves<Part>) -> Result<()> {
         let mut own = moves.similar();
-        let listed = own.append(&self.0, part.typed());
+        let listed = own.append(&*self.0, part.typed());
         own.iter().try_for_each(|parts| moves.push_sum(parts.iter().cloned().map(Part::new)))?;
         listed
     }

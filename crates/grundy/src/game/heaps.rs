@@ -91,6 +91,7 @@ pub(crate) trait HeapRules: Send + Sync + Sized + 'static {
             Facts { misere_like_nim: self.misere_like_nim(), heaps_add: true, ..Facts::default() };
         Self::more(
             Builder::new(HeapGame(self), facts)
+                .typed_search()
                 .values()
                 .numbers()
                 .single_heaps()

@@ -1,6 +1,5 @@
 //! An entry of the catalogue, and the request by which it builds a game.
 
-use grundy_core::budget::Tab;
 use grundy_core::text::Text;
 use grundy_core::{Budget, Error, Result};
 use serde::Serialize;
@@ -9,7 +8,7 @@ use super::builder::Capabilities;
 use super::handle::Game;
 use crate::input::edges::EdgeList;
 use crate::input::files::Files;
-use crate::input::graphs::{self, GraphOptions};
+use crate::input::graphs::GraphOptions;
 
 /// A family of games, described for people.
 #[derive(Debug, Serialize)]
@@ -61,10 +60,9 @@ impl<'a> Request<'a> {
     /// The edges in the file that the parameter names, and the game's name.
     pub(crate) fn edges(&self, directed: bool) -> Result<(String, EdgeList)> {
         self.has_read.set(true);
-        let tab = Tab::new(self.budget);
-        let source = self.files.read(self.required("a file's name")?, graphs::MAX_BYTES, &tab)?;
-        let list = self.graphs.read(&source, directed, self.budget)?;
-        Ok((format!("{}:{}", self.entry.name, source.name), list))
+        let name = self.required("a file's name")?;
+        let list = self.files.read_graph(name, self.graphs, directed, self.budget)?;
+        Ok((format!("{}:{}", self.entry.name, name.as_str()), list))
     }
 
     /// A game that has no parameter.

@@ -20,6 +20,7 @@ mod position;
 mod quotient;
 pub(crate) mod rectangle;
 pub(crate) mod row;
+mod search;
 mod session;
 pub(crate) mod statement;
 mod step;

@@ -67,7 +67,10 @@ impl Game {
     /// for reading `name` in a sum.
     pub fn from_ruleset(name: &str, rules: impl Playable) -> Self {
         let facts = Facts { keeps_commas: true, ..Facts::default() };
-        Self { is_self_contained: false, ..Self::new(name, Builder::new(rules, facts)) }
+        Self {
+            is_self_contained: false,
+            ..Self::new(name, Builder::new(rules, facts).own_search())
+        }
     }
 
     /// The position of a game of your own that has these parts, with no words in between. It fails

@@ -41,7 +41,7 @@ impl Session {
             return Ok(known);
         }
         let (can, mut cx) = self.open(budget);
-        Ok((Nat::from(can.ruleset.search_value(part, &mut cx)?).into(), Method::Search))
+        Ok((Nat::from(can.search.value(part, &mut cx)?).into(), Method::Search))
     }
 
     /// The options of `part` that have the value `target`.
@@ -79,7 +79,7 @@ impl Session {
         let wanted = sum.to_u64().zip(target.to_u64()).map(|(sum, target)| sum ^ target);
         if let Some(Ok(wanted)) = wanted.filter(|_| !unknown.is_empty()).map(u32::try_from) {
             let (can, mut cx) = self.open(budget);
-            return can.ruleset.has_value(&unknown, wanted, &mut cx);
+            return can.search.has_value(&unknown, wanted, &mut cx);
         }
         for part in &unknown {
             sum = sum.plus(&self.value(part, budget)?.0);
@@ -95,7 +95,7 @@ impl Session {
         budget: &Budget,
     ) -> Result<Outcome> {
         let (can, mut cx) = self.open(budget);
-        can.ruleset.search_outcome(parts, convention, &mut cx)
+        can.search.outcome(parts, convention, &mut cx)
     }
 
     pub(crate) fn circles(

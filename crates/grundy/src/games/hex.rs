@@ -107,7 +107,7 @@ impl Hex {
             board: true,
             ..Facts::default()
         };
-        Builder::new(self, facts).theorem().looks().drills()
+        Builder::new(self, facts).typed_search().theorem().looks().drills()
     }
 
     fn new(size: Nat) -> Self {

@@ -124,7 +124,7 @@ impl Notation {
     #[must_use]
     #[cfg(feature = "files")]
     pub fn allow_files(mut self) -> Self {
-        self.files.may_open = true;
+        self.files.allow_all();
         self
     }
 
@@ -132,7 +132,7 @@ impl Notation {
     /// files are not allowed. Nothing is opened.
     #[must_use]
     pub fn with_file(mut self, name: &str, contents: impl AsRef<[u8]>) -> Self {
-        self.files.given.push((name.to_owned(), contents.as_ref().into()));
+        self.files.give(name, contents.as_ref());
         self
     }
 

@@ -242,7 +242,10 @@ impl Losing {
         let is_plain =
             convention == Convention::Normal || !self.program.splits() && !self.program.can_win();
         let is_low = self.options.numbers.start() * 2u8 <= *self.options.numbers.end();
-        let sides = vec![to.at_most(1 << 40) as i64 + 1; self.program.arity()];
+        let sides = vec![
+            to.to_u64().map_or(1 << 40, |it| it.min(1 << 40)) as i64 + 1;
+            self.program.arity()
+        ];
         if matches!(self.source, Source::Solver(_)) && self.may_mark() {
             self.source =
                 Source::Marks(Box::new(Tables::new(&self.program, BackendKind::default())));
@@ -359,8 +362,10 @@ impl Losing {
                     == wanted);
             }
             Source::Rules(tables) => {
-                let numbers: grundy_rules::State =
-                    state.iter().map(|number| number.at_most(1 << 40) as i64).collect();
+                let numbers: grundy_rules::State = state
+                    .iter()
+                    .map(|number| number.to_u64().map_or(1 << 40, |it| it.min(1 << 40)) as i64)
+                    .collect();
                 match tables.cell(&numbers, convention, budget)? {
                     Some(cell) => return Ok(cell != grundy_rules::WIN && wanted == u64::from(cell)),
                     None if convention == Convention::Normal => {

@@ -83,7 +83,9 @@ pub(super) fn complete(
     }
     let Found { moves, count, .. } = &solution.winning;
     if wants_all && count.as_ref().is_none_or(|count| *count > moves.len() as u64) {
-        Lease::new(budget, moves.len().saturating_mul(move_bytes(&position.words())))?;
+        if moves.len() < Options::MAX_MOVES {
+            Lease::new(budget, moves.len().saturating_mul(move_bytes(&position.words())))?;
+        }
         return Err(too_many_moves(count.as_ref()));
     }
     Ok(())

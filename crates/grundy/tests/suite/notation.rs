@@ -22,9 +22,15 @@ fn spellings_become_standard() {
         (&["Subtract:Powers:2", "1_0"], "subtract:powers:2 10"),
         (&["0.3f", "1", "+", "4.[37]", "2"], "0.3F 1 + 4.[37] 2"),
         (&["dawson_chess", "10,20"], "dawson-chess 10 20"),
-        (&["kayles", "7 + all-but:2 10 + subtract:1, 4 5 6"], "kayles 7 + all-but:2 10 + subtract:1,4 5 6"),
+        (
+            &["kayles", "7 + all-but:2 10 + subtract:1, 4 5 6"],
+            "kayles 7 + all-but:2 10 + subtract:1,4 5 6",
+        ),
         (&["nim", "1 + 'n -> n-1' 5 + nim 2"], "nim 1 + 'n -> n-1' 5 + nim 2"),
-        (&["nim", "1 + n -> n + 1 - k for k in 2..n + 1 if 3 < k 5 6 + nim 2"], "nim 1 + 'n -> n + 1 - k for k in 2..n + 1 if 3 < k' 5 6 + nim 2"),
+        (
+            &["nim", "1 + n -> n + 1 - k for k in 2..n + 1 if 3 < k 5 6 + nim 2"],
+            "nim 1 + 'n -> n + 1 - k for k in 2..n + 1 if 3 < k' 5 6 + nim 2",
+        ),
         (&["nim", "1 + n -> n-1", "5"], "nim 1 + 'n -> n-1' 5"),
     ] {
         assert_eq!(Notation::new().position(words).unwrap().to_string(), standard);
@@ -82,7 +88,11 @@ fn a_slip_in_rules_is_marked_where_it_is() {
 #[test]
 fn an_explanation_starts_with_the_move_and_marks_the_column_that_decides() {
     let explain = |line: &str| {
-        let answer = grundy::solve(&line.parse().unwrap(), &Options::default().explain(true), &Budget::unlimited());
+        let answer = grundy::solve(
+            &line.parse().unwrap(),
+            &Options::default().explain(true),
+            &Budget::unlimited(),
+        );
         answer.unwrap().explanation.unwrap().to_string()
     };
     assert!(explain("nim 3 4 5").starts_with("Take 2 from the heap of 3"));

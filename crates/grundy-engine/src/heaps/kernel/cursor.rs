@@ -87,6 +87,12 @@ impl Cursor {
         self.sparse.iter_mut().for_each(|sparse| sparse.skip(dropped));
     }
 
+    /// Gives back the memory that it needs only while it advances.
+    pub(crate) fn rest(&mut self, budget: &Budget) -> Result<()> {
+        self.sparse = None;
+        self.values.shrink(budget)
+    }
+
     /// Goes on towards heap `end`, for a moment's work or at most `most` heaps.
     ///
     /// It gives false if the window cannot settle the next heap: that is rare, or needs a split
@@ -108,6 +114,8 @@ impl Cursor {
         while let Some(forecast) = Forecast::new(takes, values, self.largest, *mask, sparse.rare) {
             sparse.tune(values, self.largest, forecast);
             let heaps = (CYCLES / forecast.cost).max(self.kept / 8).min(most);
+            let room = (budget.free_memory() / 8 / values.width() as u64).max(1 << 12);
+            let heaps = room.min(heaps as u64) as usize;
             let len =
                 *len.get_or_insert((end - self.gap).min((values.len() + heaps) as u64) as usize);
             values.reserve(len, self.largest, budget)?;

@@ -251,6 +251,7 @@ impl LongRun {
     pub fn advance(&mut self, len: u64, budget: &Budget) -> Result<bool> {
         // A limit may have ended the last attempt.
         if let (Some((anchor, again)), None) = (self.record.recurrence, self.record.period) {
+            self.cursor.rest(budget)?;
             let Period { length, start, last_read, .. } =
                 self.least_period(anchor, again, budget)?;
             budget.log(|| format!("table: the window at heap {anchor} recurs at heap {again}, which proves period {length}"));
@@ -411,6 +412,7 @@ impl LongRun {
         }
         budget
             .log(|| format!("table: heap {next} needs a window of more than {narrow_width} heaps"));
+        self.cursor.rest(budget)?;
         let head = self.replay(0..width as u64, Store::default(), budget)?;
         let mut snapshot = Snapshot { next, width, latest: vec![0; len] };
         Reader::default().read(self, snapshot.first(), &mut snapshot.latest, budget)?;

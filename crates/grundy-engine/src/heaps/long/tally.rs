@@ -42,7 +42,11 @@ impl Tally {
             let is_zero = |&place: &usize| cells[place] == zero;
             let room = Self::MOST_LOSING - self.losing.len();
             self.losing.extend((0..cells.len()).filter(is_zero).take(room).map(heap));
-            self.losing_count += cells.iter().filter(|&&cell| cell == zero).count() as u64;
+            // Counts that fit in a byte are added up in vectors.
+            let zeros =
+                |cells: &[C]| cells.iter().fold(0u8, |zeros, &cell| zeros + u8::from(cell == zero));
+            self.losing_count +=
+                cells.chunks(128).map(|cells| u64::from(zeros(cells))).sum::<u64>();
             self.last_losing = (0..cells.len()).rfind(is_zero).map(heap);
         }
         self.len += cells.len() as u64;

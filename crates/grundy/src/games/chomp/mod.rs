@@ -118,7 +118,7 @@ impl Bar {
 impl Chomp {
     fn game(self) -> Builder<Self> {
         let facts = Facts { board: true, ..Facts::default() };
-        Builder::new(self, facts).theorem().values().looks().drills()
+        Builder::new(self, facts).own_search().theorem().values().looks().drills()
     }
 }
 

@@ -139,7 +139,7 @@ impl Board {
 impl Cram {
     fn game(self) -> Builder<Self> {
         let facts = Facts { board: true, ..Facts::default() };
-        Builder::new(self, facts).theorem().values().looks().drills()
+        Builder::new(self, facts).own_search().theorem().values().looks().drills()
     }
 }
 

@@ -21,7 +21,7 @@ const MAX_END_BITS: u64 = 3322;
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
 pub(super) fn is_bundle(word: &str) -> bool {
-    word.contains("..") || word.contains(TIMES)
+    word.contains("..") || word.contains(TIMES) && !word.starts_with(TIMES)
 }
 
 pub(super) fn game(plain: &Game) -> Game {

@@ -70,7 +70,7 @@ struct Drawing {
 impl Picture {
     fn game(self) -> Builder<Self> {
         let facts = Facts { keeps_commas: true, ..Facts::default() };
-        Builder::new(self, facts).values().drills()
+        Builder::new(self, facts).typed_search().values().drills()
     }
 
     fn edge_word(&self, edge: u32) -> String {

@@ -123,6 +123,7 @@ impl Custom {
             ..Facts::default()
         };
         Builder::new(self, facts)
+            .typed_search()
             .theorem()
             .values()
             .cycles()

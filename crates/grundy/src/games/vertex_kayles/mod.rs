@@ -72,7 +72,9 @@ fn build(request: &Request<'_>, play: Play) -> Result<Game> {
     };
     Ok(Game::new(
         name,
-        Builder::new(rules, Facts { keeps_commas: true, ..Facts::default() }).drills(),
+        Builder::new(rules, Facts { keeps_commas: true, ..Facts::default() })
+            .typed_search()
+            .drills(),
     ))
 }
 

@@ -66,10 +66,15 @@ fn a_name_stays_text() {
 #[test]
 fn a_plot_for_a_narrow_screen_keeps_its_labels_and_its_key() {
     for (game, to, key) in [("0.6", 30_000, ">rare<"), ("wythoff", 100, ">value<")] {
-        let plot = Plot::of(&game.parse().unwrap(), 0, to, Convention::Normal, &Budget::unlimited()).unwrap();
+        let plot =
+            Plot::of(&game.parse().unwrap(), 0, to, Convention::Normal, &Budget::unlimited())
+                .unwrap();
         let svg = plot.drawn(false, Some(340.0));
         assert!(svg.contains(r#"width="340""#) && svg.contains(key), "{game}");
-        let places = svg.split("<text x=\"").skip(1).map(|text| text.split('"').next().unwrap().parse::<f64>().unwrap());
+        let places = svg
+            .split("<text x=\"")
+            .skip(1)
+            .map(|text| text.split('"').next().unwrap().parse::<f64>().unwrap());
         assert!(places.into_iter().all(|x| x < 330.0), "{game}");
     }
 }

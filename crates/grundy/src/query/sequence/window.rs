@@ -3,7 +3,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, ErrorKind, Result};
 #[cfg(feature = "files")]
 use grundy_engine::heaps::checkpoint::Checkpoint;
 use grundy_engine::heaps::kernel::Takes;
@@ -111,11 +111,16 @@ impl Sequence {
             let longest = TABLE_HEAPS.min((budget.free_memory() / bytes).saturating_add(done) / 8);
             if done < longest || !self.open_window(budget)? {
                 let next = goal.min(done + (done / 8).max(1 << 12));
-                self.table.grow_part(
+                let grown = self.table.grow_part(
                     Some(usize::try_from(next).unwrap_or(usize::MAX)),
                     len,
                     budget,
-                )?;
+                );
+                let is_full =
+                    grown.as_ref().is_err_and(|error| error.kind() == ErrorKind::OutOfMemory);
+                if !(is_full && self.open_window(budget).unwrap_or(false)) {
+                    grown?;
+                }
             }
             return Ok(());
         };

@@ -270,8 +270,8 @@ impl Sparse {
             let worthwhile =
                 quiet.min(len - start).saturating_mul(cost) >= self.rules.tuning.quiet_cycles;
             let pool = if worthwhile { pool.get(budget) } else { None };
-            let window = Window::bytes(self.rules.groups, self.rules.reach() + (1 << 14));
-            let room = (budget.free_memory() / 2 / window as u64).min(MOST_THREADS as u64) as usize;
+            let window = Window::bytes(self.rules.groups, self.rules.reach() + (1 << 16));
+            let room = (budget.free_memory() / 4 / window as u64).min(MOST_THREADS as u64) as usize;
             let threads = pool.map_or(1, |pool| pool.threads().min(MOST_THREADS));
             let threads = threads.min(self.workers.len().max(room).max(1));
             let pace = self.pace(quiet, threads);

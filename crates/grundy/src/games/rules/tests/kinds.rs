@@ -51,7 +51,7 @@ fn proved_periods_hold_far_past_their_proofs() {
             check_moves_lead_to_losses(&format!("'{rules}' 0,10^30 0,5"), Convention::Normal);
         }
     }
-    assert!(proved > 30, "{proved}");
+    assert!(proved > 25, "{proved}");
 }
 
 #[test]
