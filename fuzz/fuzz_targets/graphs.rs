@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let notation =
         Notation::new().with_file("g", file.get(1..).unwrap_or(file)).first_line(first_line);
     let formats = ["edges", "csv", "dot", "adjlist", "counted-adjlist", "dimacs", "graph6"];
-    let notation = notation.graph_format(formats[words.matches('!').count() % formats.len()].parse().unwrap());
+    let notation =
+        notation.graph_format(formats[words.matches('!').count() % formats.len()].parse().unwrap());
     let words = words.replace('!', "");
     for name in ["graph:g", "hackenbush:g"] {
         let Some(game) = accept(notation.game(name)) else { continue };

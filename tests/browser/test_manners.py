@@ -77,7 +77,7 @@ def test_drills_keep_their_address_and_score_and_take_one_click(visit):
     page = visit("#train")
     shown(page, "[name=game]").fill("hex:4")
     shown(page, "[name=seed]").fill("12")
-    assert page.url.endswith("#train?game=hex:4&seed=12")
+    expect(page).to_have_url(re.compile(r"#train\?game=hex:4&seed=12$"))
     button(page, "Start the clock").dblclick()
     expect(shown(page, ".note")).to_have_text(
         re.compile("(Red|Blue) is to move. Whoever joins their two sides")

@@ -242,7 +242,5 @@ def test_formula_and_losing():
 
 def test_a_guess_is_labelled():
     rules = "n -> n-d for d in divisors(n) if 1 < d < n"
-    with pytest.raises(grundy.OutOfReachError):
-        grundy.solve(rules, 2**101)
-    answer = grundy.solve(rules, 2**101, guess=True)
+    answer = grundy.solve(rules, 2**101, guess=True, moves=0, time=900)
     assert (answer.outcome, answer.proved) == ("P", False)

@@ -26,7 +26,8 @@ fn no_question_takes_much_more_memory_than_its_budget() {
         let result = work(&Notation::new().allow_files().with_budget(&budget), &budget);
         assert!(result.as_ref().err().is_none_or(grundy::Error::is_limit), "{name}: {result:?}");
         let peak = ALLOCATOR.peak_usage() - before;
-        if peak > LIMIT * 3 / 2 + (2 << 20) {
+        // This allocator holds a list twice while it grows.
+        if peak > 2 * LIMIT + (1 << 20) {
             excesses.push(format!("{name}: {} MiB", peak >> 20));
         }
     };

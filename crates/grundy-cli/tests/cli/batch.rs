@@ -117,3 +117,15 @@ fn each_answer_is_sent_before_more_input_is_awaited() {
     drop(input);
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_row_may_be_all_hashes_but_not_a_number() {
+    let rows = "# a remark\n##\n.#.\n###\n#\n";
+    assert_eq!(pipe("batch kayles --row '#' --print value", rows).ok(), "2\n1\n3\n1\n");
+    assert_eq!(
+        pipe("batch kayles --row '#' --print value --read '{s}*'", rows).ok(),
+        "2\n1\n3\n1\n"
+    );
+    pipe("batch kayles --row I", "12\n").fails(2, "ambiguous");
+    pipe("batch coins:1-3", "0110\n").fails(2, "ambiguous");
+}

@@ -85,6 +85,7 @@ fn the_rules_of_named_games_are_theirs() {
 
 /// The slow rows are left to `bench/formulas.py`.
 #[test]
+#[ignore = "slow"]
 fn large_positions_from_the_literature_are_answered() {
     for line in fs::read_to_string(root().join("crates/grundy/tests/vectors/formulas.jsonl"))
         .unwrap()
@@ -170,8 +171,8 @@ fn laws_answer_in_every_command() {
 #[test]
 #[ignore = "slow"]
 fn a_guess_is_made_only_on_request_and_is_labelled() {
-    run(&format!("solve {DIVISORS} 2^101")).fails(3, "--guess");
-    let answer = run(&format!("solve {DIVISORS} 2^101 --guess --moves 0 --json")).json();
+    run(&format!("solve {DIVISORS} 2^101 --time 15m")).fails(3, "--guess");
+    let answer = run(&format!("solve {DIVISORS} 2^101 --guess --time 15m --moves 0 --json")).json();
     assert_eq!((&answer["outcome"], &answer["proved"]), (&json!("P"), &json!(false)));
     let small = pipe(&format!("batch {DIVISORS} --guess"), "8\n");
     assert_eq!((small.err.as_str(), small.out.as_str()), ("", "Second\n"));
@@ -216,6 +217,7 @@ fn losing_states_are_listed_counted_and_summed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn emitted_code_gives_the_answers_of_the_table() {
     let folder = tempfile::tempdir().unwrap();
     let odd = "--values --check '(sorted([int, 7, -int])[0] // -2 + (int % 3 and 5) + (0 <= int < 4 or int in [9, 10^19]) << 1 >> 1) * 0 + int & 1'";

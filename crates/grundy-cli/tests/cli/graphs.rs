@@ -55,3 +55,22 @@ fn a_winning_cut_leads_to_a_lost_position() {
     let words: Vec<&str> = words.map(|word| word.as_str().unwrap()).collect();
     assert_eq!(run(&format!("solve {game} {} --json", words.join(" "))).json()["outcome"], "P");
 }
+
+#[test]
+fn a_file_that_could_be_read_another_way_is_refused_or_says_how_it_was_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let values = |name: &str, text: &str| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        crate::pipe_in(folder.path(), &format!("values graph:{name}"), "")
+    };
+    values("g.csv", "node,succ1,succ2\n2,1,0\n1,0,\n").fails(2, "ambiguous");
+    values("g.adj", "3\n2 2 3\n1 3\n0\n").fails(2, "counted-adjlist");
+    values("g.adj", "0 1 1\n0 0 1\n0 0 0\n").fails(2, "matrix");
+    values("g.csv", "a,b,capacity\n1,2,9\n").fails(0, "columns a and b");
+    for text in ["V1,V2\na,b\n", "0,1\na,b\n", "source,target\nsource,a\n"] {
+        values("g.csv", text).fails(0, "--first-line header");
+    }
+    assert_eq!(values("g.csv", "a,b\nb,c\n").err, "");
+    assert_eq!(values("g.csv", "time,u,v\n100,1,2\n").ok(), "1 1\n2 0\n");
+    assert!(values("g.csv", "Source,Target,Type\na,b,Undirected\n").ok().contains("inf"));
+}

@@ -34,8 +34,11 @@ fn every_format_is_the_same_in_a_window() {
 fn a_window_proves_the_least_period_and_its_certificate_is_checked() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof.json");
-    let found =
-        run(&format!("period 0.56 --memory 4M --json --certificate '{}'", path.display())).json();
+    let found = run(&format!(
+        "period 0.56 --to 500000 --memory 4M --json --certificate '{}'",
+        path.display()
+    ))
+    .json();
     let known = run("period 0.56 --json").json();
     for field in ["status", "period", "preperiod", "generating_function"] {
         assert_eq!(found[field], known[field]);

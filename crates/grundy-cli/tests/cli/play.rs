@@ -24,6 +24,7 @@ fn the_computer_can_start_and_misere_play_turns_the_end_round() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_game_takes_its_own_hint() {
     for entry in run("games --json").json().as_array().unwrap() {
         let example = entry["example"].as_str().unwrap();

@@ -70,3 +70,9 @@ fn proved_is_kept_apart_from_observed() {
     assert_eq!(period("0.3F --to 500"), json!(["observed", 6, 0, 3, 500]));
     assert_eq!(period("grundy")[0], "none");
 }
+
+#[test]
+fn heaps_whose_outcome_is_open_are_marked() {
+    assert_eq!(run("values epstein --to 5").ok(), "P\nN\nD\nD\nN\nP\n");
+    assert_eq!(run("values epstein --from 1142 --to 1142").ok(), "?\n");
+}

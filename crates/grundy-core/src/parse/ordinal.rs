@@ -34,9 +34,10 @@ pub fn is_spaced_ordinal(word: &str) -> bool {
         && !word
             .split_whitespace()
             .any(|piece| piece.starts_with(char::is_alphabetic) && !is_ordinal(piece))
-        && Parser::new(Text::new(word), Dialect::Ordinal)
+        // In TeX a space parts nothing, so such a word is one ordinal or else an error.
+        && (word.contains('\\') || Parser::new(Text::new(word), Dialect::Ordinal)
             .and_then(|mut parser| parser.whole())
-            .is_ok()
+            .is_ok())
 }
 
 /// Reads the whole of `text` as an ordinal.
@@ -101,6 +102,14 @@ impl Ordinals<'_> {
         let rest = name.locate(rest.ok_or_else(|| self.unexpected(name))?);
         if omega_rest.is_some() && rest.is_empty() {
             return Ok(omega());
+        }
+        if omega_rest.is_some()
+            && name.starts_with('\\')
+            && rest.starts_with(|c: char| c.is_ascii_digit())
+        {
+            let error =
+                name.error("this is ambiguous: it could be a product, or an initial ordinal");
+            return Err(error.with_hint("write `\\omega\\cdot 2` or `\\omega_2`"));
         }
         let index = rest.locate(rest.trim_start_matches(['_', '{']).trim_end_matches('}'));
         let (number, is_power) =

@@ -63,4 +63,6 @@ pub(crate) struct Facts {
     pub(crate) has_open: bool,
     /// Whether a word of digits is a picture, and not a number.
     pub(crate) digits_draw: bool,
+    /// Whether a word is a row of cells, which may be any characters.
+    pub(crate) is_row: bool,
 }

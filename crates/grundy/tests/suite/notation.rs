@@ -104,3 +104,10 @@ fn an_explanation_starts_with_the_move_and_marks_the_column_that_decides() {
     assert!(explain("hex:3 b1").trim_end().ends_with("Whoever joins their two sides wins."));
     assert!(!explain("subtract:3..3 10").contains("3 to 3"));
 }
+
+#[test]
+fn tex_that_could_mean_two_things_is_refused() {
+    for word in [r"\omega2", r"\omega 2", r"\omega^2 3"] {
+        assert!(Notation::new().position(["nim", word]).is_err(), "{word}");
+    }
+}

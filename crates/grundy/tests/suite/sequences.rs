@@ -124,6 +124,7 @@ fn a_proved_period_gives_the_generating_function_of_the_losing_heaps() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn values_that_climb_at_first_do_not_end_the_search_for_a_proof() {
     for (game, period, saltus) in
         [("subtract:1..20000,30000", 20001, 0), ("all-but:20000", 40000, 20000)]

@@ -139,7 +139,7 @@ pub fn run(args: &Args) -> Result<()> {
     if needs_sequence && bounds.is_none() {
         return Err(Error::input("summaries and checkpoints end at heap 2^62"));
     }
-    if !job.game.is_grid() {
+    if tabulation.sequence().is_some() {
         tabulation = tabulation.with_sequence(args.computing.open(&job.game, &job.budget)?)?;
     }
     if let Some(picture) = picture {
@@ -161,8 +161,11 @@ pub fn run(args: &Args) -> Result<()> {
         (Format::Frequencies | Format::Rare, Some(bounds), Some(sequence)) => {
             tallies::print(&job, sequence, bounds, args.json)
         }
-        (.., Some(_)) => list::print(&job, &mut tabulation),
-        (.., None) => grid::print(&job, &mut tabulation),
+        _ if job.game.is_grid() => grid::print(&job, &mut tabulation),
+        (format, ..) if format.sums_up() => {
+            Err(Error::input("the heaps of this game have no values to sum up"))
+        }
+        _ => list::print(&job, &mut tabulation),
     };
     output::label_guess(!tabulation.has_guessed());
     printed

@@ -33,7 +33,7 @@ use super::store::{Store, with_cells};
 pub struct Sizes {
     /// The least width, a multiple of 64.
     width: usize,
-    /// The most heaps that are computed at a time, and the least distance between snapshots.
+    /// The most heaps that are computed at a time.
     chunk: usize,
     /// The most snapshots, besides those at which the width changes.
     snapshots: usize,
@@ -145,7 +145,7 @@ impl LongRun {
         values.remove(width..width + dropped);
         values.shrink(budget)?;
         let cursor = Cursor::new(&game, std::mem::take(values), width, kept, len as u64);
-        let (mask, spacing, snapshots) = (game.mask, sizes.chunk as u64, Vec::new());
+        let (mask, spacing, snapshots) = (game.mask, kept.max(sizes.chunk / 64) as u64, Vec::new());
         let record =
             Record { mask, snapshots, spacing, tally, counts, recurrence: None, period: None };
         let anchors = Anchors::default();
@@ -259,7 +259,14 @@ impl LongRun {
             return Ok(true);
         }
         let from = self.len();
-        let settled = self.cursor.advance(len, self.sizes.chunk, budget);
+        let due = self
+            .record
+            .snapshots
+            .last()
+            .map(|last| last.next + self.record.spacing)
+            .filter(|&due| due > from);
+        let settled =
+            self.cursor.advance(due.map_or(len, |due| due.min(len)), self.sizes.chunk, budget);
         self.take_in(from);
         if !settled? {
             return self.widen(budget);
@@ -363,7 +370,7 @@ impl LongRun {
         let bytes = 2 * Snapshot::len(&self.takes, width) as u64;
         // Saving a checkpoint takes two more copies of them.
         let has_room = budget.free_memory() / bytes > 2 * own as u64 + 4;
-        if own > self.sizes.snapshots || !has_room {
+        if own > self.sizes.snapshots || !has_room && own > 1 {
             *spacing *= 2;
             let mut last = (0, 0);
             snapshots.retain(|snapshot| {
@@ -373,7 +380,7 @@ impl LongRun {
             });
             self.index(budget)?;
         }
-        if is_due(&self.record.snapshots, self.record.spacing) && budget.free_memory() > 2 * bytes {
+        if is_due(&self.record.snapshots, self.record.spacing) {
             self.keep(self.snapshot(), budget)?;
         }
         Ok(())
@@ -419,7 +426,7 @@ impl LongRun {
         let cursor = snapshot.cursor(&self.game, head, budget)?;
         self.anchors = Anchors::default();
         self.keep(snapshot, budget)?;
-        self.cursor = cursor;
+        (self.cursor, self.record.spacing) = (cursor, self.record.spacing.max(len as u64));
         Ok(true)
     }
 }

@@ -93,6 +93,15 @@ impl Heads {
             });
             return Ok(Self::default().turned(heads));
         }
+        if let Some(bits) = words.iter().find(|word| {
+            word.len() > 1
+                && word.starts_with('0')
+                && word.bytes().all(|byte| b"01".contains(&byte))
+        }) {
+            return Err(bits
+                .error("this is ambiguous: it could be a place, or a row of coins")
+                .with_hint(example));
+        }
         let (mut words, mut runs) =
             (words.iter().copied().filter(|word| word.as_str() != NONE), Vec::new());
         while let Some(word) = words.next() {

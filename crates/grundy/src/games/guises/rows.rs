@@ -27,7 +27,13 @@ pub(crate) fn rows(plain: &Game, counters: &str) -> Result<Game> {
     if counters.is_empty() || counters.contains(char::is_whitespace) {
         return Err(Error::input("name the characters that make up a heap, without spaces"));
     }
-    let facts = Facts { keeps_commas: true, digits_draw: true, width: Some(1), ..Facts::default() };
+    let facts = Facts {
+        is_row: true,
+        keeps_commas: true,
+        digits_draw: true,
+        width: Some(1),
+        ..Facts::default()
+    };
     let rules = Rows { plain: plain.clone(), counters: counters.to_owned() };
     Ok(plain
         .in_guise(&format!("in rows of {counters}"), Builder::new(rules, facts).values().guise()))
@@ -137,6 +143,18 @@ impl Definition<Row> for Rows {
             return Err(end.error("the row is missing").with_hint(format!(
                 "give its cells as one word, such as `{counter}{counter}.{counter}`"
             )));
+        }
+        let has_digits = self.counters.contains(|c: char| c.is_ascii_digit());
+        let is_size = |word: &&Text<'_>| {
+            !has_digits
+                && word.bytes().all(|byte| byte.is_ascii_digit())
+                && word.bytes().any(|byte| byte != b'0')
+        };
+        if let Some(size) = words.iter().find(is_size) {
+            let error = size.error(
+                "this is ambiguous: it could be the size of a heap, or a row with no counters",
+            );
+            return Err(error.with_hint("with `--row`, write every heap as a row"));
         }
         words
             .iter()

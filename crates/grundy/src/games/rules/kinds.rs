@@ -45,7 +45,7 @@ pub(super) fn find<'a>(
 ) -> Result<Option<&'a RowsLaw>> {
     let is_large = |state: &&[i64]| state.iter().any(|&word| word as u64 > SMALL);
     let Some(state) =
-        part.state().filter(is_large).filter(|_| program.splits() && !program.has_lists())
+        part.state().filter(is_large).filter(|_| program.splits() && !program.has_rest())
     else {
         return Ok(None);
     };

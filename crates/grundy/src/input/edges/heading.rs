@@ -49,6 +49,8 @@ pub(super) enum Heading<'a> {
         columns: Columns,
         maybe: Option<[&'a str; 2]>,
         is_named: bool,
+        /// Where no name says which columns hold the ends: those that were taken, and the next that could.
+        rival: Option<[&'a str; 3]>,
     },
     Counts(Counts<'a>),
 }
@@ -159,9 +161,17 @@ impl<'a> Heading<'a> {
             |field: &str| is_wide && EXTRAS.contains(&unquote(field).to_lowercase().as_str());
         let mut places =
             (0..fields.len()).filter(|&at| !is_empty(fields[at]) && !is_extra(fields[at]));
-        let ends = named.unwrap_or([places.next().unwrap_or(0), places.next().unwrap_or(1)]);
+        let place =
+            |name: &str| fields.iter().position(|field| unquote(field).eq_ignore_ascii_case(name));
+        let lettered = place("u").zip(place("v")).filter(|_| is_wide).map(<[usize; 2]>::from);
+        let ends =
+            named.or(lettered).unwrap_or([places.next().unwrap_or(0), places.next().unwrap_or(1)]);
+        let rival = places
+            .next()
+            .filter(|_| named.or(lettered).is_none())
+            .map(|at| [fields[ends[0]], fields[ends[1]], fields[at]]);
         let maybe = <[&str; 2]>::try_from(&filled[..]).ok().filter(|_| may_be_edge && !is_wide);
-        Self::Header { columns: Columns { ends, is_wide }, maybe, is_named: named.is_some() }
+        Self::Header { columns: Columns { ends, is_wide }, maybe, is_named: named.is_some(), rival }
     }
 }
 

@@ -10,7 +10,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::text::Text;
+use grundy_core::text::{Text, abridge};
 use grundy_core::{Budget, Error, Result};
 pub use heading::FirstLine;
 use heading::{Columns, Heading};
@@ -78,7 +78,48 @@ impl EdgeList {
         let stands_out = above.last().is_some_and(|heading| {
             below.iter().all(|line| line.style != heading.style || line.filled().len() == 1)
         });
-        reader.finish(heading, above, stands_out)
+        let rival = match &heading {
+            Some(Heading::Header { rival, .. }) => *rival,
+            _ => None,
+        };
+        if let Some([from, to, other]) = rival {
+            let stem =
+                |name| unquote(name).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+            if stem(to) == stem(other) {
+                let error = reader.error(
+                    other,
+                    "this is ambiguous: the column could hold more moves, or something else",
+                );
+                return Err(error.with_hint("name the two ends of an edge `from` and `to`; or remove the header, and say `--graph-format adjlist`"));
+            }
+            budget.warn(&format!("the edges were read from the columns {} and {}; name two columns `from` and `to` to choose others", abridge(from), abridge(to)));
+        }
+        let is_header_like = match heading {
+            Some(Heading::Header { is_named, .. }) => is_named,
+            _ => is_csv && reader.list.names.numbers().is_none(),
+        };
+        let edges = reader.list.edges.len();
+        let top = sample.first().filter(|_| first_line == FirstLine::Auto && above.is_empty());
+        let list = reader.finish(heading, above, stands_out)?;
+        // A header whose words are not known here makes an edge that touches no other.
+        let is_stranger = |top: &&Line<'_>| {
+            let is_word = |field: &&str| is_csv || names::number(field).is_none();
+            let (first, others) = list.edges.split_first().unwrap_or((&[0, 0], &[]));
+            top.style != Style::Arrows
+                && top.filled().iter().all(is_word)
+                && !others.is_empty()
+                && !others.as_flattened().iter().any(|end| first.contains(end))
+        };
+        if let Some(top) = top
+            .filter(is_stranger)
+            .or(above.last().filter(|_| is_header_like && list.edges.len() > edges))
+        {
+            budget.warn(&format!(
+                "the line `{}` was read as an edge; if it is a header, say `--first-line header`",
+                abridge(top.text.trim())
+            ));
+        }
+        Ok(list)
     }
 }
 
@@ -147,6 +188,16 @@ impl<'a> Reader<'a> {
                     return Err(
                         self.error(line.text, "this row lacks the vertex that its edge starts at")
                     );
+                }
+                // Gephi has a column that says so.
+                [Some(from), Some(to)]
+                    if self.directed
+                        && line.fields.iter().any(|&field| {
+                            field != from && field != to && unquote(field) == "Undirected"
+                        }) =>
+                {
+                    self.edge(to, from)?;
+                    [from, to].into_iter().collect()
                 }
                 ends => ends.into_iter().flatten().collect(),
             };
@@ -310,7 +361,7 @@ impl<'a> Reader<'a> {
                 }
                 !counts.is_certain()
             }
-            Some(Heading::Header { columns, maybe, is_named }) => {
+            Some(Heading::Header { columns, maybe, is_named, .. }) => {
                 let EdgeList { names, edges, .. } = &mut self.list;
                 let recurs = |field: &&str| names.get(&unquote(field)).is_some();
                 let is_edge = maybe.is_some_and(|ends| {

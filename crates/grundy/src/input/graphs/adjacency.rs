@@ -105,3 +105,30 @@ pub(super) fn read_counted(text: Text<'_>, first: Option<u32>, list: &mut EdgeLi
     list.edges.iter_mut().for_each(|edge| edge[1] -= first);
     list.number(first.into()..vertices + u64::from(first))
 }
+
+/// Refuses a counted list or a matrix, where only the extension said that the file is a plain list.
+pub(super) fn refuse_lookalikes(text: Text<'_>) -> Result<()> {
+    let (Some(top), rows) = (lines(text).next(), lines(text).count()) else { return Ok(()) };
+    let number = |word: Text<'_>| parse::plain(word.as_bytes()).map(|number| number as usize);
+    let counts_itself = |row: Text<'_>| {
+        row.pieces(separates).next().and_then(number)
+            == row.pieces(separates).count().checked_sub(1)
+    };
+    let is_matrix_row = |row: Text<'_>| {
+        row.pieces(separates).count() == rows
+            && row.pieces(separates).all(|word| matches!(word.as_str(), "0" | "1"))
+    };
+    if rows > 1 && number(top) == Some(rows - 1) && lines(text).skip(1).all(counts_itself) {
+        let error = top.error(
+            "this is ambiguous: it could be a vertex, or the number of vertices in a counted list",
+        );
+        return Err(
+            error.with_hint("say `--graph-format counted-adjlist` or `--graph-format adjlist`")
+        );
+    } else if rows > 1 && lines(text).all(is_matrix_row) {
+        return Err(top
+            .error("this looks like an adjacency matrix, which is not read")
+            .with_hint("give the edges, one a line"));
+    }
+    Ok(())
+}

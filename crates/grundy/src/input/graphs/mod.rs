@@ -109,6 +109,10 @@ impl GraphOptions {
             GraphFormat::Graph6 => graph6::read(text, &mut list).map(|()| false)?,
             lists => {
                 match lists {
+                    GraphFormat::Adjlist if self.format.is_none() => {
+                        adjacency::refuse_lookalikes(text)
+                            .and_then(|()| adjacency::read(text, &mut list))
+                    }
                     GraphFormat::Adjlist => adjacency::read(text, &mut list),
                     GraphFormat::CountedFromZero => {
                         adjacency::read_counted(text, Some(0), &mut list)

@@ -101,7 +101,7 @@ impl Canvas {
             return area;
         };
         let x = 40.0 + 8.0 * grouped(largest).len() as f64;
-        Area { x, width: area.width.min(room - x - 20.0).max(40.0), ..area }
+        Area { x, width: area.width.min(room - x - 36.0).max(40.0), ..area }
     }
 
     fn add(&mut self, element: std::fmt::Arguments<'_>) {

@@ -76,6 +76,7 @@ impl<'a> Batch<'a> {
         ending: Ending,
     ) -> Result<Self> {
         let mut words = Words::new(decode::stream(reader, name)?, name, !game.facts().keeps_commas);
+        words.are_rows = game.facts().is_row;
         let reading = Reading {
             file: &mut words,
             case: &mut Case::default(),
@@ -112,11 +113,12 @@ impl<'a> Batch<'a> {
         let recipe = Recipe::new(notation, game, position, &script)?;
         // Any game will do until the first case has been read.
         let game = recipe.first_game()?.map_or_else(|| "0.0".parse(), Ok)?;
-        let words = Words::new(
+        let mut words = Words::new(
             decode::stream(reader, name)?,
             name,
             game.facts().width.is_some() && !game.facts().digits_draw || !game.facts().keeps_commas,
         );
+        words.are_rows = game.facts().is_row;
         Ok(Self::start(game, words, Source::Script(Box::new((Judge::new(script), recipe)))))
     }
 

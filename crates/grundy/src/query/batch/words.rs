@@ -39,6 +39,8 @@ pub(super) struct Words<'a> {
     after_return: bool,
     in_comment: bool,
     splits_lists: bool,
+    /// Whether the words are rows of cells, of which `#` may be one. A remark then needs a space after its `#`.
+    pub(super) are_rows: bool,
     /// The end of the last run whose commas were checked.
     checked: usize,
     /// Whether the file has shown that its commas separate numbers.
@@ -59,6 +61,7 @@ impl<'a> Words<'a> {
             after_return: false,
             in_comment: false,
             splits_lists,
+            are_rows: false,
             checked: 0,
             commas_separate: false,
         }
@@ -147,7 +150,13 @@ impl<'a> Words<'a> {
         let is_board = |run: &[u8]| {
             run.iter().all(|byte| b".#/".contains(byte)) && run.iter().any(|&byte| byte != b'#')
         };
-        if rest[0] == b'#' && !is_board(&rest[..run_len()]) {
+        if rest[0] == b'#'
+            && if self.are_rows {
+                rest.get(1) == Some(&b' ')
+            } else {
+                !is_board(&rest[..run_len()])
+            }
+        {
             self.in_comment = true;
             return Ok(None);
         }

@@ -265,6 +265,7 @@ impl Sequence {
     }
 
     /// Visits the heaps from `from` to `to`, which are known, with their values.
+    #[cfg(feature = "plots")]
     pub(crate) fn each(
         &self,
         from: u64,
