@@ -1,7 +1,7 @@
 //! What may stand before the edges: a title and a header row, or a judge's line `n m`.
 
-use grundy_core::text::Text;
-use grundy_core::{Error, Result};
+use grundy_core::text::{Text, abridge};
+use grundy_core::{Budget, Error, Result};
 
 use super::line::{Line, Style, is_empty};
 use super::list::EdgeList;
@@ -284,4 +284,23 @@ impl<'a> Counts<'a> {
             "say what the line is with `--first-line counts` or `--first-line edge`, or skip it with `--first-line header`",
         )
     }
+}
+
+/// Refuses columns that were only guessed if the `other` one is named like `to`, and otherwise says which were taken.
+pub(super) fn question_columns(
+    file: Text<'_>,
+    [from, to, other]: [&str; 3],
+    budget: &Budget,
+) -> Result<()> {
+    let stem = |name| unquote(name).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+    if stem(to) == stem(other) {
+        let error = file
+            .locate(other)
+            .trim()
+            .error("this is ambiguous: the column could hold more moves, or something else");
+        return Err(error.with_hint("name the two ends of an edge `from` and `to`; or remove the header, and say `--graph-format adjlist`"));
+    }
+    let [from, to] = [from, to].map(abridge);
+    budget.warn(&format!("the edges were read from the columns {from} and {to}; name two columns `from` and `to` to choose others"));
+    Ok(())
 }

@@ -78,21 +78,8 @@ impl EdgeList {
         let stands_out = above.last().is_some_and(|heading| {
             below.iter().all(|line| line.style != heading.style || line.filled().len() == 1)
         });
-        let rival = match &heading {
-            Some(Heading::Header { rival, .. }) => *rival,
-            _ => None,
-        };
-        if let Some([from, to, other]) = rival {
-            let stem =
-                |name| unquote(name).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
-            if stem(to) == stem(other) {
-                let error = reader.error(
-                    other,
-                    "this is ambiguous: the column could hold more moves, or something else",
-                );
-                return Err(error.with_hint("name the two ends of an edge `from` and `to`; or remove the header, and say `--graph-format adjlist`"));
-            }
-            budget.warn(&format!("the edges were read from the columns {} and {}; name two columns `from` and `to` to choose others", abridge(from), abridge(to)));
+        if let Some(Heading::Header { rival: Some(names), .. }) = &heading {
+            heading::question_columns(file, *names, budget)?;
         }
         let is_header_like = match heading {
             Some(Heading::Header { is_named, .. }) => is_named,

@@ -15,8 +15,8 @@ use grundy_core::{Budget, Error, ErrorKind, Result};
 use grundy_engine::heaps::checkpoint::{Checkpoint, Saved};
 use grundy_engine::heaps::kernel::Instructions;
 #[cfg(feature = "files")]
-use grundy_engine::heaps::long::LongRun;
-use grundy_engine::heaps::long::Sizes;
+use grundy_engine::heaps::long::{LongRun, Sizes};
+use grundy_engine::heaps::period::Period;
 use grundy_engine::heaps::store::{widen, with_cells};
 use grundy_engine::heaps::table::Table;
 use grundy_rules::Rows;
@@ -48,7 +48,6 @@ pub struct Sequence {
     /// Takes over from the table when the values of a sparse game grow long.
     window: Option<Window>,
     instructions: Instructions,
-    sizes: Sizes,
     /// A narrower window than this has failed.
     least_width: usize,
 }
@@ -128,15 +127,13 @@ impl Sequence {
     }
 
     fn of_table(game: &Game, table: Table) -> Self {
-        let (game, instructions, sizes) = (game.clone(), Instructions::Auto, Sizes::default());
         Self {
-            game,
+            game: game.clone(),
             table,
             has_checkpoint: false,
             kind: None,
             window: None,
-            instructions,
-            sizes,
+            instructions: Instructions::Auto,
             least_width: 0,
         }
     }
@@ -188,7 +185,8 @@ impl Sequence {
             }
             Saved::Run(saved) => {
                 let takes = self.splitting_takes().ok_or_else(|| checkpoint.damaged())?;
-                let run = LongRun::resume(*saved, (takes, self.instructions), self.sizes, budget)?;
+                let run =
+                    LongRun::resume(*saved, (takes, self.instructions), Sizes::default(), budget)?;
                 let run = run.ok_or_else(|| checkpoint.damaged())?;
                 if self.long_run().is_none_or(|own| own.len() < run.len()) {
                     self.window = Some(Window::new(run));
@@ -236,9 +234,8 @@ impl Sequence {
 
     /// Writes the values from heap `from` on into `out`, and returns how many of them are known.
     pub fn read(&self, from: u64, out: &mut [u64]) -> usize {
-        let known = self.read_table(from, out);
-        let Some(window) = self.window.as_ref().filter(|_| known < out.len()) else { return known };
-        window.read(from, out, &Budget::unlimited()).unwrap_or(0).max(known)
+        self.read_within(from, out, &Budget::unlimited())
+            .unwrap_or_else(|_| self.read_table(from, out))
     }
 
     /// As [`Sequence::read`], with any replay held to `budget`.
@@ -311,28 +308,21 @@ impl Sequence {
 
     /// What the values at hand show, without computing more.
     pub(crate) fn periodicity(&mut self, budget: &Budget) -> Result<Periodicity> {
-        if let (Some(run), None) = (self.long_run(), self.table.law()) {
-            return Ok(run.period().map_or(self.unsettled(), |period| Periodicity {
-                status: PeriodStatus::Proved,
-                period: Some(period.length),
-                preperiod: Some(period.start),
-                saltus: Some(0),
-                computed_to: period.last_read,
-                provable: true,
-            }));
-        }
-        self.table.prove(budget)?;
-        let found = self.table.with_best_law(|law| {
-            let (is_proved, period) = (law?.is_proved(), law?.period()?);
-            Some(Periodicity {
-                status: if is_proved { PeriodStatus::Proved } else { PeriodStatus::Observed },
-                period: Some(period.length),
-                preperiod: Some(period.start),
-                saltus: Some(period.saltus),
-                computed_to: period.last_read,
-                provable: is_proved || self.table.has_period_test(),
-            })
-        });
+        let has_test = self.table.has_period_test();
+        let report = |period: Period, is_proved: bool| Periodicity {
+            status: if is_proved { PeriodStatus::Proved } else { PeriodStatus::Observed },
+            period: Some(period.length),
+            preperiod: Some(period.start),
+            saltus: Some(period.saltus),
+            computed_to: period.last_read,
+            provable: is_proved || has_test,
+        };
+        let found = if let (Some(run), None) = (self.long_run(), self.table.law()) {
+            run.period().map(|period| report(period, true))
+        } else {
+            self.table.prove(budget)?;
+            self.table.with_best_law(|law| Some(report(law?.period()?, law?.is_proved())))
+        };
         Ok(found.unwrap_or_else(|| self.unsettled()))
     }
 

@@ -30,9 +30,7 @@ impl Sequence {
                 .copied()
                 .take_while(|&heap| heap < period.start + period.length)
                 .collect();
-            let is_lost = |heap: u64| lost.binary_search(&period.base(&heap.into())).is_ok();
-            return Ok((lost.len() <= MAX_TERMS)
-                .then(|| series(lost.clone(), is_lost, period.start, period.length)));
+            return Ok((lost.len() <= MAX_TERMS).then(|| series(lost, period.start, period.length)));
         }
         let law = self.table.law().filter(|_| is_settled);
         let Some((law, period)) = law.zip(self.table.period()) else { return Ok(None) };
@@ -46,17 +44,14 @@ impl Sequence {
             return Ok(None);
         }
         let lost = found.moves.iter().rev().filter_map(Nat::to_u64).collect();
-        Ok(Some(series(lost, |heap| self.get(heap) == Some(losing), start, period.length)))
+        Ok(Some(series(lost, start, period.length)))
     }
 }
 
 /// `lost` has the losing heaps up to the end of the period that begins at `start`.
-fn series(
-    mut lost: Vec<u64>,
-    is_lost: impl Fn(u64) -> bool,
-    mut start: u64,
-    period: u64,
-) -> String {
+fn series(mut lost: Vec<u64>, start: u64, period: u64) -> String {
+    let base = |heap: u64| heap.checked_sub(start).map_or(heap, |past| start + past % period);
+    let is_lost = |heap: u64| lost.binary_search(&base(heap)).is_ok();
     // The losing heaps may repeat sooner, and from earlier, than the values do.
     let cycle = &lost[lost.partition_point(|&heap| heap < start)..];
     let Some(first) = cycle.first() else { return polynomial(&lost) };
@@ -65,7 +60,7 @@ fn series(
     // The law can only break where one of the two heaps loses.
     let suspects = lost.iter().flat_map(|&heap| [Some(heap), heap.checked_sub(length)]).flatten();
     let breaks = suspects.filter(|&heap| heap < start && is_lost(heap) != is_lost(heap + length));
-    start = breaks.max().map_or(0, |heap| heap + 1);
+    let start = breaks.max().map_or(0, |heap| heap + 1);
     lost.retain(|&heap| heap < start + length);
     let (head, cycle) = lost.split_at(lost.partition_point(|&heap| heap < start));
     let numerator =

@@ -7,7 +7,7 @@ use grundy_core::{Budget, Error, ErrorKind, Result};
 #[cfg(feature = "files")]
 use grundy_engine::heaps::checkpoint::Checkpoint;
 use grundy_engine::heaps::kernel::Takes;
-use grundy_engine::heaps::long::{LongRun, Reader};
+use grundy_engine::heaps::long::{LongRun, Reader, Sizes};
 
 use super::Sequence;
 
@@ -133,7 +133,7 @@ impl Sequence {
 
     fn open_window(&mut self, budget: &Budget) -> Result<bool> {
         let Some(takes) = self.splitting_takes().cloned() else { return Ok(false) };
-        let (game, sizes) = ((&takes, self.instructions), (self.least_width, self.sizes));
+        let (game, sizes) = ((&takes, self.instructions), (self.least_width, Sizes::default()));
         let run = self.table.offer(budget, |values| LongRun::begin(values, game, sizes, budget))?;
         self.window = run.map(|run| Window {
             #[cfg(feature = "files")]
