@@ -1,5 +1,7 @@
 //! Finds where the end of a sequence occurs earlier in it, without a table as long as the sequence.
 
+use std::iter::successors;
+
 use hashbrown::HashMap;
 
 use crate::heaps::store::Cell;
@@ -47,14 +49,13 @@ fn by_windows<T: Cell>(
     let last = cells.len() - WINDOW;
     let stride = farthest.isqrt().min(last - tail);
     let window = |at: usize| bytemuck::cast_slice::<T, u8>(&cells[at..at + WINDOW]);
-    let mut recent: HashMap<&[u8], Vec<usize>> = HashMap::with_capacity(stride);
-    for back in (0..stride).rev() {
-        recent.entry(window(last - back)).or_default().push(back);
-    }
+    // Equal windows form a chain, from the one furthest back.
+    let mut recent: HashMap<&[u8], usize> = HashMap::with_capacity(stride);
+    let nearer: Vec<_> = (0..stride).map(|back| recent.insert(window(last - back), back)).collect();
     // In chunks compared; the substring search would cost about as much as this.
     let mut allowance = cells.len() / 16;
     for giant in (stride..farthest + stride).step_by(stride) {
-        let backs = recent.get(window(last - giant)).into_iter().flatten();
+        let backs = successors(recent.get(window(last - giant)).copied(), |&back| nearer[back]);
         for shift in backs.map(|back| giant - back).filter(|&shift| shift <= farthest) {
             let earlier = cells[tail - shift..cells.len() - shift].chunks(WINDOW);
             let mut pairs = cells[tail..].chunks(WINDOW).zip(earlier);

@@ -23,7 +23,7 @@ const RAREST: u32 = 32;
 /// The holes that a witness must fill between reviews, in the counted passes, to stay.
 const KEEP: u32 = 3;
 /// A list that is full still takes witnesses once a pass has needed this many searches.
-const MANY_SEARCHES: usize = 16;
+const MANY_SEARCHES: usize = 6;
 const MOST_WITNESSES: usize = 2048;
 
 /// A heap whose guess is wrong, and its true value provided that all guesses before it are right.
