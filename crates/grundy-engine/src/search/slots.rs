@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use grundy_core::budget::Lease;
+use grundy_core::pages::prefer_huge;
 use grundy_core::{Budget, Result};
 
 use super::fact::Fact;
@@ -235,6 +236,7 @@ impl<C: Cell> Slots<C> {
         let mut slots = Vec::new();
         if larger > len + len / 4 && slots.try_reserve_exact(larger).is_ok() {
             self.lease.resize(budget, Self::bytes(len + larger) + self.most_heap_bytes)?;
+            prefer_huge(&mut slots);
             slots.resize_with(larger, Slot::default);
             self.most_entries = if is_last { larger / 4 * 3 } else { larger / 2 };
             for slot in std::mem::replace(&mut self.slots, slots) {
