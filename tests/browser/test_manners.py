@@ -145,3 +145,53 @@ def test_axe_finds_nothing_serious(visit, scheme):
             (it["id"], it["nodes"][0]["html"]) for it in found if it["impact"] in ("serious", "critical")
         ]
         assert serious == [], view
+
+
+@SERVED
+def test_the_game_field_takes_whole_questions_and_everyday_names(visit):
+    page = visit("#solve?game=nim&position=3+4+5")
+    for typed, meant in [
+        ("subtract:1..3 10", "subtract:1..3 10"),
+        ("moore:2 1 1 1", "moore:2 1 1 1"),
+        ("subtract:1, 3", "subtract:1,3 3 4 5"),
+        ("take 2 to 4", "subtract:2..4 3 4 5"),
+        ("Matches", "nim 1 3 5 7"),
+    ]:
+        shown(page, "[name=position]").fill("3 4 5")
+        shown(page, "[name=game]").fill(typed)
+        expect(shown(page, ".words code")).to_have_text(meant)
+    page.keyboard.press("Enter")
+    expect(shown(page, "[name=misere]")).to_be_checked()
+    shown(page, "[name=game]").fill("race to 100")
+    page.keyboard.press("Enter")
+    expect(shown(page, "[name=misere]")).not_to_be_checked()
+    shown(page, "[name=game]").fill("subtract:")
+    expect(shown(page, "label:has([name=game]) + .error")).to_be_visible()
+
+
+@SERVED
+def test_play_speaks_of_the_board_and_takes_a_number_as_an_amount(visit):
+    page = visit("#play?game=subtract:1..10&start=12")
+    page.get_by_label("Type a move").fill("3")
+    page.keyboard.press("Enter")
+    expect(shown(page, ".note")).to_have_text("The computer chose to take 9 from heap 1.")
+    page = visit("#play?game=wythoff&start=11+9&second=on")
+    expect(shown(page, ".note")).to_have_text("The computer chose to move the queen 6 left and 6 down.")
+    expect(shown(page, ".rules")).to_contain_text("Move the queen")
+    page.get_by_role("link", name="Solve", exact=True).click()
+    page.reload()
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(shown(page, ".words code")).to_have_text("wythoff 5 3")
+    expect(shown(visit("#play?game=fibonacci&start=20+4"), ".caption")).to_contain_text("At most 4")
+    expect(button(visit("#play?game=hex:3"), "c2: empty")).to_have_text("c2")
+
+
+def test_a_set_is_the_same_on_every_host_and_survives_a_slip(visit):
+    page = visit("#train?game=kayles&seed=5")
+    button(page, "Start the clock").click()
+    button(page, "Skip").click()
+    shown(page, "[name=seed]").fill("55")
+    shown(page, "[name=seed]").fill("5")
+    button(page, "Go on").click()
+    expect(shown(page, ".round")).to_contain_text("Drill 2 of 10")
+    expect(shown(page, ".words code")).to_have_text("kayles 5 1")

@@ -8,9 +8,9 @@ import { send } from "./transport.js";
  * @typedef {{ type: "text", text: string } | { type: "table", rows: string[][], marked: number[] }} Block
  * @typedef {{ id: number, mark: string, name: string }} Cell
  * @typedef {{ surface: string, title: string | null, rows: Cell[][] }} Panel
- * @typedef {Move & { picks: number[], covers: number[] }} Gesture
+ * @typedef {Move & { picks: number[], covers: number[], on_board: string | null }} Gesture
  * @typedef {{ game: string, position: string[], rules: string[], ending: string, mover: string | null,
- *   result: Outcome | null, panels: Panel[], moves: Gesture[], complete: boolean }} Scene
+ *   result: Outcome | null, panels: Panel[], captions: string[], moves: Gesture[], complete: boolean }} Scene
  * @typedef {{ game: string, position: string[], outcome: Outcome, value: string | null, winning: Move[],
  *   winning_count: string | null, method: string, proved: boolean, explanation?: Block[] }} Answer
  * @typedef {{ status: "proved" | "observed" | "none", period: number | null, preperiod: number | null,

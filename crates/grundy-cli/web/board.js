@@ -14,7 +14,7 @@ const MARKS = { empty: "empty", covered: "covered", piece: "filled", poison: "po
 
 /** @type {Record<string, string>} */
 const HOW = {
-  counters: "Click a counter to take it, with any that fade when you point at it.",
+  counters: "Click or tap a counter to take it. If the rules allow, those to its right go too.",
   gap: "Click a line to split a heap there.",
   queen: "Move the queen towards the gold corner.",
   squares: "Click two free squares that share a side.",
@@ -22,6 +22,9 @@ const HOW = {
   hexagons: "Click a free cell. Red moves first and joins top to bottom; blue joins left to right.",
   chips: "Click a chip, and any squares to its right that you want to change.",
 };
+
+/** The surfaces whose moves are told by the names of cells, so that each cell shows its name. */
+const NAMED = ["squares", "bar", "hexagons"];
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -41,7 +44,6 @@ export class Board {
   /** It stays from one position to the next, so that neither the focus nor half a move is lost. */
   #input = make("input", {
     ariaLabel: "Type a move",
-    placeholder: "or type a move",
     autocapitalize: "off",
     spellcheck: false,
   });
@@ -58,12 +60,37 @@ export class Board {
     root.append(this.#picture);
     this.typed.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#input.value.trim()) this.#play?.(this.#input.value);
+      const typed = this.#input.value.trim();
+      // The library would read a bare number as the heap that is left, and a child means the amount.
+      if (typed) this.#play?.(/^\d+$/.test(typed) && this.#onlyTakes() ? `take ${typed}` : typed);
     });
     root.addEventListener("keydown", (event) => this.#onKey(event));
     document.addEventListener("focusin", (event) => {
       this.#hasFocus = event.target instanceof Node && this.#picture.contains(event.target);
     });
+  }
+
+  /** @returns {boolean} Whether every move takes some amount from the only heap. */
+  #onlyTakes() {
+    const heaps = new Set(this.#moves.map(({ text }) => /^take \d+( from heap \d+|)($|,)/.exec(text)?.[1]));
+    return heaps.size === 1 && !heaps.has(undefined);
+  }
+
+  /**
+   * A move from the position that is shown, in the words of its board.
+   * @param {import("./api.js").Move} move
+   * @returns {string}
+   */
+  say(move) {
+    return this.#gesture(move.to)?.on_board ?? move.text;
+  }
+
+  /**
+   * @param {string[]} position
+   * @returns {Gesture | undefined} The move that leads there.
+   */
+  #gesture(position) {
+    return this.#scene?.moves.find(({ to }) => line(to) === line(position));
   }
 
   clear() {
@@ -94,10 +121,14 @@ export class Board {
     const panels = make("div", { className: "panels" }, ...scene.panels.map((panel) => this.#panel(panel)));
     const words = make(
       "p",
-      { className: "words" },
+      { className: scene.panels.length > 0 ? "words" : "words alone" },
       make("code", {}, abridge(`${scene.game} ${line(scene.position)}`.trim())),
     );
-    this.#picture.replaceChildren(panels, words);
+    this.#picture.replaceChildren(
+      panels,
+      ...scene.captions.map((text) => make("p", { className: "caption" }, text)),
+      words,
+    );
     if (play) this.#offer(scene, play);
     this.#submit.ariaDisabled = String(!play);
     this.#refresh();
@@ -114,7 +145,7 @@ export class Board {
    * @param {string[]} position
    */
   suggest(position) {
-    const move = this.#scene?.moves.find(({ to }) => line(to) === line(position));
+    const move = this.#gesture(position);
     for (const [id, cell] of this.#cells) {
       cell.classList.toggle("suggested", Boolean(move?.picks.includes(id)));
       cell.classList.toggle("touched", Boolean(move?.covers.includes(id)));
@@ -127,7 +158,7 @@ export class Board {
    */
   #panel({ surface, title, rows }) {
     const lines = rows.map((cells, index) => {
-      const row = make("div", { className: "row" }, ...cells.map((cell) => this.#cell(cell)));
+      const row = make("div", { className: "row" }, ...cells.map((cell) => this.#cell(cell, NAMED.includes(surface))));
       row.dataset.name = `heap ${index + 1}`;
       row.dataset.size = String(cells.filter(({ mark }) => mark !== "gap").length);
       row.style.setProperty("--row", String(index));
@@ -141,11 +172,13 @@ export class Board {
 
   /**
    * @param {import("./api.js").Cell} cell
+   * @param {boolean} isNamed
    * @returns {HTMLElement}
    */
-  #cell({ id, mark, name }) {
+  #cell({ id, mark, name }, isNamed) {
     const ariaLabel = mark in MARKS && !name.includes("counter") ? `${name}: ${MARKS[mark]}` : name;
     const cell = make("button", { type: "button", className: `cell ${mark}`, ariaLabel, tabIndex: -1 });
+    if (isNamed && mark !== "poison") cell.append(make("span", {}, name));
     cell.addEventListener("click", () => this.#pick(id));
     for (const type of ["pointerenter", "focus"]) {
       cell.addEventListener(type, () =>
@@ -165,12 +198,17 @@ export class Board {
   #offer(scene, play) {
     const choices = scene.moves
       .filter(({ picks }) => picks.length === 0)
-      .map(({ text }) => make("button", { type: "button", onclick: () => play(text) }, abridge(capitalise(text))));
+      .map(({ text, to }) => {
+        // Two moves may have one text, once their long numbers are abridged.
+        const onclick = () => play(text.includes("...") ? line(to) : text);
+        return make("button", { type: "button", onclick }, abridge(capitalise(text)));
+      });
     const kinds = scene.panels.flatMap(({ surface, rows }) => [surface, ...rows.flat().map(({ mark }) => mark)]);
     const advice = [...new Set(scene.complete ? kinds : [])].flatMap((kind) => HOW[kind] ?? []);
     if (!scene.complete) advice.push("There are too many moves to list them all, but any can be typed.");
     const how = make("p", { className: "words" }, advice.join(" "));
     this.#picture.append(how, make("div", { className: "choices" }, ...choices), make("p", {}, this.#confirm));
+    this.#input.placeholder = this.#onlyTakes() ? "or type how many to take" : "or type a move";
     if (!this.typed.isConnected) this.#root.append(this.typed);
   }
 

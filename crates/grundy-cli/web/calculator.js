@@ -53,7 +53,7 @@ function winningMoves({ game, outcome, winning, winning_count: count }, state, b
       make(
         "a",
         { href, onpointerenter: mark, onfocus: mark },
-        make("span", {}, abridge(capitalise(text))),
+        make("span", {}, abridge(capitalise(board.say({ text, to })))),
         make("code", {}, abridge(`→ ${line(to)}`)),
       ),
     );

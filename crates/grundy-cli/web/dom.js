@@ -37,8 +37,16 @@ export function prose(text) {
   const kept = sentences.filter(
     (sentence) => !/--[a-z]|`(grundy [a-z]|values|quotient|period)|the command/.test(sentence),
   );
-  const pieces = kept.join(" ").replace(/;$/, ".").split("`");
-  return pieces.map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
+  return withCode(kept.join(" ").replace(/;$/, "."));
+}
+
+/**
+ * Text in which backquotes mark code.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function withCode(text) {
+  return text.split("`").map((piece, index) => (index % 2 ? make("code", {}, piece) : piece));
 }
 
 /**

@@ -28,6 +28,29 @@ const FILES = {
   Certificate: { certificate: true, name: "certificate.json" },
 };
 
+/** What a reader of a formula may not know. */
+const SIGNS = {
+  "%": "`a % b` is the remainder when a is divided by b.",
+  xor: "`a xor b` breaks a and b into groups of 1, 2, 4, 8 and so on, and lets equal groups cancel.",
+  "beatty(":
+    "`beatty(n)` is n times the golden ratio, 1.618…, rounded down. With a second number it uses another ratio.",
+  "lowfib(": "`lowfib(n)` is the last term when n is written as a sum of Fibonacci numbers, each as large as fits.",
+  "lowbit(": "`lowbit(n)` is the largest power of 2 that divides n.",
+  "popcount(": "`popcount(n)` is how many different powers of 2 add up to n.",
+  "valuation(": "`valuation(n, p)` is how many times p divides n.",
+  "bit_length(": "`bit_length(n)` is how many digits n has in binary.",
+  "ilog(": "`ilog(n, b)` is how many times n can be divided by b before it is less than b.",
+};
+
+/**
+ * @param {string} formula
+ * @returns {HTMLElement[]}
+ */
+function glossary(formula) {
+  const used = Object.entries(SIGNS).filter(([sign]) => formula.includes(sign));
+  return used.map(([, meaning]) => make("p", { className: "lead" }, ...prose(meaning)));
+}
+
 /**
  * The library's text: sentences, and indented lines that are a formula or a table. The first line only repeats the game.
  * @param {string} text
@@ -99,7 +122,7 @@ export function formulaView(view) {
       return announce(view, "No law was found", "plain", `${capitalise(law.message)}.`);
     }
     announce(view, ...(HEADLINES[law.status] ?? ["No law was found", "plain"]));
-    find(view, ".law").replaceChildren(...paragraphs(law.text));
+    find(view, ".law").replaceChildren(...paragraphs(law.text), ...glossary(law.formula ?? ""));
     find(view, ".uses").hidden = !(law.status in HEADLINES);
     position.value = law.names
       .map((_, at) => (at ? `${at + 1}*10^30+${at}` : "10^30"))

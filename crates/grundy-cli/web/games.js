@@ -8,7 +8,7 @@ import { address } from "./state.js";
  * @param {import("./gallery.js").Entry} entry
  * @returns {HTMLElement}
  */
-function card({ names: [title, ...others], rules, game, start, misere, hasLaw }) {
+function card({ names: [title, ...others], rules, ending, game, start, misere, hasLaw }) {
   const state = { game, misere: misere ? "on" : "" };
   const ways = {
     Play: address("play", { ...state, start }),
@@ -24,7 +24,7 @@ function card({ names: [title, ...others], rules, game, start, misere, hasLaw })
     { className: "card" },
     make("h2", {}, title),
     make("p", { className: "lead" }, `Also called: ${others.join("; ")}`),
-    make("p", {}, rules),
+    make("p", {}, `${rules} ${ending}`),
     make("div", { className: "links" }, ...links),
   );
 }

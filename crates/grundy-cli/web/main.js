@@ -8,7 +8,7 @@ import { formulaView } from "./formula.js";
 import { GAMES } from "./gallery.js";
 import { gamesView } from "./games.js";
 import { Match } from "./play.js";
-import { current, keep, kept } from "./state.js";
+import { current, keep, kept, recall } from "./state.js";
 import { Trainer } from "./trainer.js";
 
 const root = document.documentElement;
@@ -51,6 +51,7 @@ find(document, "#theme").addEventListener("click", () => {
   recolour();
 });
 prefersDark.addEventListener("change", recolour);
+for (const name of views.keys()) recall(name);
 addEventListener("hashchange", route);
 route();
 

@@ -4,6 +4,7 @@ import { line, respond } from "./api.js";
 import { Board } from "./board.js";
 import { announce, find, reveal, showRules } from "./dom.js";
 import { explain } from "./explanation.js";
+import { plainRules } from "./gallery.js";
 import { address, fillForm, keep, kept, offerExamples, readForm, remember } from "./state.js";
 import { Tasks } from "./tasks.js";
 
@@ -139,7 +140,7 @@ export class Match {
     find(view, ".reasons").hidden = true;
     const scene = await respond("board", { ...this.#request(), start: asPosition(state.start) }, signal);
     const isMine = state.turn === "computer";
-    showRules(view, scene.rules);
+    showRules(view, plainRules(scene));
     find(view, ".ending").textContent = `${state.misere ? "Misère. " : ""}${scene.ending}`;
     find(view, ".ending").classList.toggle("misere", Boolean(state.misere));
     this.#board.show(scene, isMine || scene.result ? undefined : (move) => this.#move(move));
@@ -168,7 +169,7 @@ export class Match {
     this.#state = { ...state, position: line(reply.to), turn: "player" };
     const doubt =
       !reply.outcome && state.level === "perfect" ? " That was a guess: this position is beyond its reach." : "";
-    return this.#advance(`The computer chose to ${reply.text}.${doubt}`, signal);
+    return this.#advance(`The computer chose to ${this.#board.say(reply)}.${doubt}`, signal);
   }
 
   /** @param {string} typed */
@@ -180,7 +181,7 @@ export class Match {
       this.#board.accept();
       this.#history.push(this.#state);
       this.#state = { ...this.#state, position: line(move.to), turn: "computer" };
-      void this.#go(`You chose to ${move.text}.`);
+      void this.#go(`You chose to ${this.#board.say(move)}.`);
     };
     void this.#tasks.run(task, { form: this.#board.typed });
   }
@@ -192,15 +193,15 @@ export class Match {
 
   /** @param {AbortSignal} signal */
   async #hint(signal) {
-    const { outcome, text, to } = await respond("reply", this.#request(), signal);
+    const { outcome, ...move } = await respond("reply", this.#request(), signal);
     const openings = {
       N: "You can win:",
       D: "You can keep the draw:",
       P: "Every move loses to perfect play. The trickiest is to",
       unknown: "This position is beyond the solver’s reach. Its guess is to",
     };
-    announce(this.#view, "Your move", "plain", `${openings[outcome ?? "unknown"]} ${text}.`);
-    this.#board.suggest(to);
+    announce(this.#view, "Your move", "plain", `${openings[outcome ?? "unknown"]} ${this.#board.say(move)}.`);
+    this.#board.suggest(move.to);
   }
 
   /** @param {AbortSignal} signal */

@@ -36,6 +36,16 @@ export function address(name, state) {
 export function remember(name, state) {
   history.replaceState(null, "", address(name, state));
   find(document, `nav [href^="#${name}"]`).setAttribute("href", location.hash);
+  keep(`address-${name}`, location.hash);
+}
+
+/**
+ * After a reload, has the view's link lead back to where the view was left.
+ * @param {string} name
+ */
+export function recall(name) {
+  const saved = kept(`address-${name}`);
+  if (saved) find(document, `nav [href^="#${name}"]`).setAttribute("href", saved);
 }
 
 /**
@@ -46,10 +56,26 @@ export function readForm(form) {
   const state = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
   const place = ["position", "start"].find((name) => name in state);
   const known = knownAs(state.game ?? "");
-  if (known) return { ...state, game: known.game, ...(known.misere && { misere: "on" }) };
-  // A name with a position after it, as in `nim 3 4 5`, is the whole question.
-  const [, game, position] = /^([^\s:]+)\s+([^>→]+)$/.exec(state.game ?? "") ?? [];
-  return place && game && !/\bfor\b/.test(position) ? { ...state, game, [place]: position } : state;
+  if (known) {
+    const start = place && known.start !== undefined && { [place]: known.start };
+    return { ...state, game: known.game, misere: known.misere ? "on" : "", ...start };
+  }
+  const [game, position] = splitQuestion(state.game ?? "");
+  return place && position ? { ...state, game, [place]: position } : state;
+}
+
+/**
+ * A name with a position after it, as in `nim 3 4 5` or `subtract:1..3 21`, is the whole question. Rules are not, nor
+ * is a name whose argument goes on after a space, as in `subtract:1, 3` or `pilesize:n / 2`.
+ * @param {string} text
+ * @returns {string[]} The game, and any position.
+ */
+function splitQuestion(text) {
+  const [, game, position] = /^(\S+)\s+([^>→]+)$/.exec(text) ?? [];
+  if (!game || /\bfor\b/.test(position)) return [text];
+  const isOpen = (game.match(/[([{]/g) ?? []).length > (game.match(/[)\]}]/g) ?? []).length;
+  const goesOn = isOpen || /[^\w)\]}!?]$/.test(game) || /^([-+*/%^,<=&|]|\.\.\s*\d|(if|xor|and|or)\b)/.test(position);
+  return game.includes(":") && goesOn ? [text] : [game, position];
 }
 
 /**
@@ -115,7 +141,7 @@ export function liveView(view, name, examples, tasks, answer) {
   const form = find(view, "form");
   const result = find(view, ".result");
   let timer = 0;
-  /** Whether the question came by a click, so that the answer should come into view. */
+  /** Whether the question came by a click or a link, so that the answer should come into view. */
   let isAsked = false;
   const refresh = () => {
     clearTimeout(timer);
@@ -143,13 +169,11 @@ export function liveView(view, name, examples, tasks, answer) {
     fillForm(form, readForm(form));
     refresh();
   });
-  view.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest(`a[href^="#${name}"]`)) isAsked = true;
-  });
   offerExamples(view, name, examples);
   return {
     open(state) {
       fillForm(form, state.game ? state : Object.values(examples)[0]);
+      isAsked = Boolean(state.game);
       refresh();
     },
     close() {

@@ -1,7 +1,7 @@
 // The work of one view: that it is running, how to stop it, and where its errors stand.
 
 import { Refusal } from "./api.js";
-import { capitalise, find, make, prose, reveal } from "./dom.js";
+import { capitalise, find, make, prose, reveal, withCode } from "./dom.js";
 
 /**
  * @typedef {import("./api.js").Fault} Fault
@@ -18,7 +18,8 @@ const BRIEF = 900;
  */
 function describe({ message, span, learnt, hint }) {
   const box = make("div", { className: "error", role: "alert", id: `error-${Math.random()}` });
-  box.append(make("p", {}, ...prose(capitalise(message))));
+  // A message with a span quotes what was typed, which may look like advice for the command line.
+  box.append(make("p", {}, ...(span ? withCode : prose)(capitalise(message))));
   if (span) {
     // The library counts characters, not UTF-16 units.
     const letters = [...span.text];
@@ -48,8 +49,8 @@ function culprit(form, { span }) {
   const named = (/** @type {string[]} */ ...names) => fields.find(({ name }) => names.includes(name));
   const game = named("game")?.value.trim();
   if (!span || game === undefined) return fields[0];
-  const isPast = span.text.startsWith(game) && span.start >= [...game].length && span.text.length > game.length;
-  const isMissing = span.text === game && span.start >= [...game].length && !/[->(:]/.test(game);
+  const isPast = span.text.startsWith(game) && span.start > [...game].length;
+  const isMissing = span.text === game && span.start >= [...game].length && !/[-(:>]/.test(game);
   const whole = fields.find(({ value }) => value.trim() === span.text);
   return (isPast || isMissing ? named("position", "start") : whole) ?? fields[0];
 }
@@ -68,7 +69,10 @@ export class Tasks {
   constructor(view) {
     this.#view = view;
     view.append(this.#working);
-    view.addEventListener("input", ({ target }) => target === this.#field && this.#dismiss());
+    view.addEventListener("input", ({ target }) => {
+      // A slip in one field can show in another, as a position does with the wrong game.
+      if (target instanceof Node && this.#field?.form?.contains(target)) this.#dismiss();
+    });
   }
 
   stop() {

@@ -4,6 +4,7 @@ import { respond } from "./api.js";
 import { Board } from "./board.js";
 import { announce, capitalise, counted, find, make, reveal, showRules } from "./dom.js";
 import { explain } from "./explanation.js";
+import { plainRules } from "./gallery.js";
 import { address, fillForm, keep, kept, readForm, remember } from "./state.js";
 import { Tasks } from "./tasks.js";
 
@@ -53,9 +54,17 @@ export class Trainer {
     };
     fillForm(this.#form, state);
     this.#prepare(state);
+    if (this.#saved()) this.#resume();
+  }
+
+  /** @returns {{ asked: number, right: number, points: number, used: number } | undefined} The score, if this set was begun. */
+  #saved() {
     const saved = kept("train");
-    if (saved?.address !== address("train", state)) return;
-    this.#score = saved.score;
+    return saved?.address === address("train", this.#state) ? saved.score : undefined;
+  }
+
+  #resume() {
+    this.#score = this.#saved() ?? this.#score;
     if (this.#score.asked === ROUNDS) this.#finish();
     else this.#next();
   }
@@ -83,7 +92,8 @@ export class Trainer {
       "plain",
       "Each drill asks whether you would go first or second, or for a winning move.",
     );
-    this.#offer({ "Start the clock": () => this.#start() });
+    const start = () => this.#start();
+    this.#offer(this.#saved() ? { "Go on": () => this.#resume(), "Start again": start } : { "Start the clock": start });
   }
 
   #save() {
@@ -155,7 +165,7 @@ export class Trainer {
 
     this.#clearDrill();
     view.classList.add("running");
-    showRules(view, drill.board.rules);
+    showRules(view, plainRules(drill.board));
     find(view, ".round").textContent = `Drill ${number + 1} of ${ROUNDS} · level ${drill.level}`;
     find(view, ".points").textContent = counted(this.#score.points, "point");
     const isTurn = drill.question === "turn";

@@ -157,6 +157,11 @@ pub fn abridge(word: &str) -> String {
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("{}...{} ({length} digits)", &word[..8], &word[length - 6..]);
     }
+    // Cut as a whole, a state such as `a,b` would look like one number.
+    let numbers: Vec<&str> = word.splitn(9, ',').collect();
+    if numbers.iter().all(|number| number.bytes().all(|byte| byte.is_ascii_digit())) {
+        return numbers.into_iter().map(abridge).collect::<Vec<_>>().join(",");
+    }
     let head: String = word.chars().take(16).collect();
     let tail: String = word.chars().skip(length - 12).collect();
     format!("{head}...{tail}")

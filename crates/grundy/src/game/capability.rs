@@ -164,6 +164,11 @@ pub(crate) trait Statement: Send + Sync {
 pub(crate) trait Looks<P>: Send + Sync {
     /// The picture of `part`, if it is of a size to draw.
     fn look(&self, part: &P) -> Option<Look>;
+
+    /// What a player must know of `part` that its picture does not show.
+    fn caption(&self, _part: &P) -> Option<String> {
+        None
+    }
 }
 
 /// Checks one move, where there are too many to list.
@@ -175,7 +180,8 @@ pub(crate) trait Legality<P>: Send + Sync {
 
 /// Makes positions to practise on. Without this, a game of [`Numbers`] gets random ones.
 pub(crate) trait Drills<P>: Send + Sync {
-    /// `level` is the difficulty, from 1 to 8.
+    /// `level` is the difficulty, from 1 to 8. No `usize` may be drawn, since that would give the
+    /// static page other drills than the command.
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<P>;
 }
 

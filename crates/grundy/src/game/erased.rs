@@ -191,6 +191,10 @@ impl<R: OwnedRuleset + Looks<R::Position>> Looks<Part> for Erased<R> {
     fn look(&self, part: &Part) -> Option<Look> {
         self.0.look(part.typed())
     }
+
+    fn caption(&self, part: &Part) -> Option<String> {
+        self.0.caption(part.typed())
+    }
 }
 
 impl<R: OwnedRuleset + Legality<R::Position>> Legality<Part> for Erased<R> {

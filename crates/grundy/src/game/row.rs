@@ -239,7 +239,7 @@ impl<R: RowRules> Legality<Row> for RowGame<R> {
 impl<R: RowRules> Drills<Row> for RowGame<R> {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Row> {
         let mut row = (0..R::WIDTH.unwrap_or(3 + level / 3))
-            .map(|_| rng.usize(1..=4 + 2 * level).into())
+            .map(|_| rng.u64(1..=4 + 2 * level as u64).into())
             .collect();
         self.0.arrange(&mut row);
         Sample { parts: vec![row], moves: 0 }

@@ -347,7 +347,8 @@ impl Legality<Heaps> for Moore {
 
 impl Drills<Heaps> for Moore {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Heaps> {
-        let heaps = (0..self.most.min(3) + 1 + level / 5).map(|_| rng.usize(1..=2 + level).into());
+        let heaps =
+            (0..self.most.min(3) + 1 + level / 5).map(|_| rng.u64(1..=2 + level as u64).into());
         Sample { parts: vec![heaps.collect()], moves: 0 }
     }
 }

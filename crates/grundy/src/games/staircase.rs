@@ -228,7 +228,7 @@ impl Legality<Stairs> for Staircase {
 
 impl Drills<Stairs> for Staircase {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Stairs> {
-        let stairs = (0..4 + level / 2).map(|_| rng.usize(..=2 + level).into());
+        let stairs = (0..4 + level / 2).map(|_| rng.u64(..=2 + level as u64).into());
         Sample { parts: vec![stairs.collect()], moves: 0 }
     }
 }

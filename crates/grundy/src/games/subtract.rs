@@ -176,10 +176,16 @@ impl HeapRules for Subtract {
         } else {
             format!(", and {rest} / {least} rounds down to {value}")
         };
-        let amounts = if least == most { least.clone() } else { format!("{least} to {most}") };
+        let pair = if least == most {
+            format!("Every move takes {least}, so two moves total {modulus}")
+        } else {
+            format!(
+                "Any take of {least} to {most} can be answered so that the two moves total {modulus}"
+            )
+        };
         out.say(format!(
-            "Any take of {amounts} can be answered so that the two moves total {modulus}, so only the \
-             remainder matters: {shown} mod {modulus} = {rest}{division}. Heap {shown} has value {value}."
+            "{pair}, and only the remainder matters: {shown} mod {modulus} = {rest}{division}. \
+             Heap {shown} has value {value}."
         ));
         Ok(())
     }

@@ -80,6 +80,7 @@ fn every_catalogue_example_is_solved_and_explained() {
 fn a_slip_in_rules_is_marked_where_it_is() {
     refused("'n -> n-k fro k in 1..3' 5", "fro", "`for`");
     refused("'n => n-1' 5", "=>", "`->`");
+    refused("'n > n-1' 5", ">", "`->`");
     refused("'n - > n-1' 5", "-", "`->`");
     refused("'n -> n-k for k in 1..isqrt(n if k > 1' 5", "(", "`)` is missing");
     refused("'n -> [1, n-2; n-1' 5", "[", "`]` is missing");
@@ -102,6 +103,11 @@ fn an_explanation_starts_with_the_move_and_marks_the_column_that_decides() {
     }
     assert!(explain("wythoff 10^100 2*10^100").contains("(101 digits)"));
     assert!(explain("hex:3 b1").trim_end().ends_with("Whoever joins their two sides wins."));
+    assert!(explain("subtract:1..3 21").contains("loses at 0, 4, 8, 12, 16, 20."));
+    assert!(!explain("kayles 12").contains("loses at"));
+    assert!(explain("kayles 12").contains("joined by xor"));
+    let pair = explain("'(a,b) -> (a-1,b)' 10^50+1,10^60");
+    assert!(pair.contains("(51 digits),10000000...000000 (61 digits)"), "{pair}");
     assert!(!explain("subtract:3..3 10").contains("3 to 3"));
 }
 

@@ -370,7 +370,7 @@ impl Looks<Bar> for Chomp {
 impl Drills<Bar> for Chomp {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Bar> {
         let mut rows: SmallVec<_> =
-            (0..2 + level / 3).map(|_| rng.usize(1..=3 + level) as u16).collect();
+            (0..2 + level / 3).map(|_| rng.u64(1..=3 + level as u64) as u16).collect();
         rows.sort_unstable_by(|a: &u16, b| b.cmp(a));
         Sample { parts: vec![Bar(rows)], moves: 0 }
     }

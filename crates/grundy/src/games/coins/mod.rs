@@ -253,7 +253,7 @@ impl SingleHeaps for Coins {
 impl Drills<Heads> for Coins {
     fn sample(&self, level: usize, rng: &mut fastrand::Rng) -> Sample<Heads> {
         let numbers: Vec<Nat> =
-            (0..2 * (2 + level / 3)).map(|_| rng.usize(1..=5 + level).into()).collect();
+            (0..2 * (2 + level / 3)).map(|_| rng.u64(1..=5 + level as u64).into()).collect();
         Sample { parts: self.with_numbers(&numbers).unwrap_or_default(), moves: 0 }
     }
 }

@@ -366,9 +366,10 @@ impl Theorem<State> for OnePile {
         };
         if bases.period() == 1 {
             out.say(format!(
-                "The move function {} has a base: start with 1, and to the last member b add the least member whose taking \
-                 allows a reply of b. It begins {}. Write the pile as a sum of members, each time taking the largest that fits.",
-                self.f, members(0)
+                "Some sizes are special: {}. Write the pile as a sum of them, each time taking the largest that fits. \
+                 They are the base of the move function {}: start with 1, and to the last member b add the least member \
+                 whose taking allows a reply of b.",
+                members(0) + ", and so on", self.f
             ));
         } else {
             out.say(format!(
@@ -449,6 +450,10 @@ impl Numbers<State> for OnePile {
 impl Looks<State> for OnePile {
     fn look(&self, [pile, _]: &State) -> Option<Look> {
         Some(Look::heap(pile))
+    }
+
+    fn caption(&self, [pile, limit]: &State) -> Option<String> {
+        (!pile.is_zero()).then(|| format!("At most {} may be taken now.", limit.min(pile).brief()))
     }
 }
 

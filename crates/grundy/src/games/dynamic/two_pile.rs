@@ -394,6 +394,10 @@ impl Looks<State> for TwoPile {
     fn look(&self, state: &State) -> Option<Look> {
         Some(Look::Heaps(state[..2].to_vec()))
     }
+
+    fn caption(&self, state: &State) -> Option<String> {
+        (!self.is_over(state)).then(|| format!("At most {} may be taken now.", state[2].brief()))
+    }
 }
 
 impl Legality<State> for TwoPile {

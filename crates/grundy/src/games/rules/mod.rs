@@ -63,8 +63,7 @@ const MAX_FILE: u64 = 1 << 20;
 /// Whether `word` has the shape of rules, or of the name of a file of them.
 pub(crate) fn looks_like_rules(word: &str) -> bool {
     // A slip in the arrow is best pointed out by the reader of rules.
-    is_file(word)
-        || ["->", "→", "=>", "- >", "–>", "—>", "⇒", " for "].iter().any(|sign| word.contains(sign))
+    is_file(word) || [">", "→", "⇒", " for "].iter().any(|sign| word.contains(sign))
 }
 
 fn is_file(word: &str) -> bool {

@@ -18,6 +18,8 @@ const MAX_QUEEN: usize = 26;
 pub(crate) struct BoardView {
     pub(super) panels: Vec<Panel>,
     pub(crate) moves: Vec<Gesture>,
+    /// What the panels do not show, such as a limit.
+    captions: Vec<String>,
     /// Whether these are all the moves. If not, no move has picks.
     complete: bool,
 }
@@ -46,6 +48,8 @@ pub(crate) struct Gesture {
     pub(super) picks: Vec<usize>,
     /// The cells that the move changes.
     covers: Vec<usize>,
+    /// The move in the words of the board that is shown, where those are not the game's own.
+    on_board: Option<String>,
 }
 
 /// Where a part is drawn: the ids of its cells, row by row.
@@ -68,7 +72,12 @@ impl BoardView {
         budget: &Budget,
     ) -> Result<Self> {
         let legal = position.steps(MAX_MOVES, MAX_MOVES, budget)?;
-        let mut board = Self { panels: Vec::new(), moves: Vec::new(), complete: legal.complete };
+        let captions = position.parts().take(MAX_PARTS);
+        let captions =
+            captions.filter_map(|(.., game, part)| game.can.looks.as_ref()?.caption(part));
+        let captions = captions.collect();
+        let mut board =
+            Self { panels: Vec::new(), moves: Vec::new(), captions, complete: legal.complete };
         let (mut next_id, mut used) = (0, HashSet::new());
         for (number, term) in position.terms.iter().enumerate() {
             let steps: Vec<&Step<Part>> =
@@ -83,8 +92,14 @@ impl BoardView {
                 budget.check()?;
                 let looks: Option<Vec<Look>> =
                     step.to.iter().map(|part| term.game.look(part)).collect();
-                let mut ways = match (places.get(step.index), looks) {
-                    (Some(place), Some(to)) if legal.complete => place.ways(&to, splits.in_rows),
+                let drawn = places.get(step.index).zip(looks);
+                let is_alone = position.terms.len() == 1 && places.len() == 1;
+                let on_board = drawn
+                    .as_ref()
+                    .filter(|_| is_alone)
+                    .and_then(|(place, to)| place.queen_move(to));
+                let mut ways = match drawn {
+                    Some((place, to)) if legal.complete => place.ways(&to, splits.in_rows),
                     _ => Vec::new(),
                 };
                 ways.retain(|(picks, ..)| !picks.is_empty() && used.insert(picks.clone()));
@@ -98,6 +113,7 @@ impl BoardView {
                         step: position.describe(number, &step),
                         picks,
                         covers,
+                        on_board: on_board.clone(),
                     });
                 }
             }
@@ -223,6 +239,20 @@ fn marks(look: &Look, first: Option<&Look>) -> (Surface, Vec<Vec<Mark>>) {
 }
 
 impl Place {
+    /// The words for the move to `to`, if this is a queen's board.
+    fn queen_move(&self, to: &[Look]) -> Option<String> {
+        let (Surface::Queen, Look::Queen(from), [Look::Queen(to)]) = (self.surface, &self.look, to)
+        else {
+            return None;
+        };
+        let [left, down] = [0, 1].map(|axis| from[axis].saturating_sub(&to[axis]));
+        Some(match (left.is_zero(), down.is_zero()) {
+            (false, true) => format!("move the queen {left} left"),
+            (true, _) => format!("move the queen {down} down"),
+            _ => format!("move the queen {left} left and {down} down"),
+        })
+    }
+
     /// The ways to click the move that leaves the parts `to`.
     fn ways(&self, to: &[Look], in_rows: bool) -> Vec<Way> {
         let sizes = |looks: &[Look]| -> Vec<usize> {

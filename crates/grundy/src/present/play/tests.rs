@@ -149,6 +149,16 @@ fn moves_are_checked_where_there_are_too_many_to_list() {
 }
 
 #[test]
+fn an_amount_can_be_typed_in_words() {
+    let read = |line, typed| position(line).read_move(typed, &budget()).map(|step| step.to.words());
+    assert_eq!(read("subtract:1..10 12", "take 3").unwrap(), ["9"]);
+    assert_eq!(read("nim 0 10^30", "Take 10^30").unwrap(), ["0", "0"]);
+    assert_eq!(read("nim 5000 6000", "take 4000 from heap 2").unwrap(), ["5000", "2000"]);
+    assert_eq!(read("nim 3 4", "take 2").unwrap_err().message(), "say which heap to take from");
+    assert_eq!(read("nim 3", "take 4").unwrap_err().message(), "heap 1 has only 3");
+}
+
+#[test]
 fn an_illegal_move_is_explained() {
     for (line, typed, reason) in [
         ("nim 3 4", "3:1", "there is no heap 3"),

@@ -142,7 +142,7 @@ impl Trainer {
         }
         let count = self.game.facts().width.unwrap_or((2 + level / 2).min(5));
         let most = if count == 1 { 6 + 12 * level } else { 3 + 3 * level };
-        let numbers: Vec<Nat> = (0..count).map(|_| rng.usize(1..=most).into()).collect();
+        let numbers: Vec<Nat> = (0..count).map(|_| rng.u64(1..=most as u64).into()).collect();
         let parts = self.game.with_numbers(&numbers).ok_or_else(|| {
             Error::input(format!(
                 "`{}` has no way to make up positions, so it has no drills",
@@ -163,14 +163,14 @@ impl Trainer {
     ) -> Result<Option<(Position, Outcome)>> {
         let Sample { parts, moves: walk } = self.sample(size, rng)?;
         let mut position = Position::of(&self.game, parts);
-        for _ in 0..rng.usize(walk.saturating_sub(1)..=walk) {
-            let step = rng.choice(position.steps(1024, 1024, budget)?.steps);
+        for _ in 0..rng.u64(walk.saturating_sub(1) as u64..=walk as u64) {
+            let step = pick(rng, position.steps(1024, 1024, budget)?.steps);
             position = step.map_or(position.clone(), |(term, step)| position.after(term, &step));
         }
         let answer =
             solver.solve(&position, &Options::default().convention(self.convention), budget)?;
         let mut outcome = answer.outcome;
-        match rng.choice(answer.winning) {
+        match pick(rng, answer.winning) {
             // Lost positions are rare, but every winning move leads to one.
             Some(step) if wanted == Outcome::P => (position, outcome) = (step.to, Outcome::P),
             None if outcome != Outcome::P => return Ok(None),
@@ -179,6 +179,11 @@ impl Trainer {
         let has_move = !position.steps(1, 1, budget)?.steps.is_empty();
         Ok(has_move.then_some((position, outcome)))
     }
+}
+
+/// Unlike `Rng::choice`, this picks the same item on machines of 32 and of 64 bits.
+fn pick<T>(rng: &mut fastrand::Rng, mut items: Vec<T>) -> Option<T> {
+    (!items.is_empty()).then(|| items.swap_remove(rng.u64(..items.len() as u64) as usize))
 }
 
 /// The same for positions that differ only in the order of their heaps.

@@ -85,6 +85,12 @@ impl fmt::Display for Formula {
             (Some(formula), _) if self.status == FormulaStatus::Refuted => {
                 writeln!(f, "The formula is {formula}")?
             }
+            (Some(formula), _) if is_losing && formula == "0" => {
+                writeln!(f, "The player to move never loses.")?
+            }
+            (Some(formula), _) if is_losing && formula == "1" => {
+                writeln!(f, "The player to move always loses.")?
+            }
             (Some(formula), _) if is_losing => {
                 writeln!(f, "The player to move loses at {state} exactly when\n  {formula}")?
             }

@@ -1,11 +1,13 @@
 //! Says why a solution is what it is.
 
+use grundy_core::number::Nat;
 use grundy_core::text::listing;
 use grundy_core::{Budget, Convention, Outcome, Result};
 
 use crate::game::{Explanation, Position, Query};
 use crate::solve::knowledge::Knowledge;
 use crate::solve::solution::{Grounds, Solution};
+
 mod cycles;
 mod genus;
 mod quotient;
@@ -63,6 +65,9 @@ fn lead(position: &Position, solution: &Solution) -> String {
         (Outcome::N, Some((term, step))) => {
             let text = abridge_words(&position.describe(*term, step).text);
             format!("To win, {text}. After that, the other player has no good move.")
+        }
+        (Outcome::N, None) if solution.winning.count.as_ref().is_some_and(Nat::is_zero) => {
+            "The game is over, and the player to move has won.".to_owned()
         }
         (Outcome::N, None) => "The player to move can make sure of winning.".to_owned(),
         (Outcome::P, _) => {

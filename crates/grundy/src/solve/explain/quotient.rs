@@ -6,6 +6,7 @@ use grundy_engine::misere::quotient::Element;
 
 use crate::game::{Explanation, Position};
 use crate::solve::knowledge::Knowledge;
+
 pub(super) fn explain(
     knowledge: &mut Knowledge,
     position: &Position,
@@ -23,8 +24,9 @@ pub(super) fn explain(
         None => format!(" up to heap {}", quotient.len() - 1),
     };
     out.say(format!(
-            "In misère play each heap has an element of a monoid, the game's quotient, in place of a value. A sum is \
-             lost exactly when the product of its heaps' elements is in the P-set. This quotient has order {}{scope}.",
+            "In misère play values do not add up. Each heap has a label instead, its element, and the labels multiply \
+             by a table of the game's own. A sum is lost exactly when the product of its labels is on a short list, the \
+             P-set. The table is the game's quotient, a monoid. This quotient has order {}{scope}.",
             monoid.order()
         ));
     let elements: Vec<Element> = heaps.iter().filter_map(|heap| quotient.element(heap)).collect();

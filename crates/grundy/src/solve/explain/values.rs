@@ -7,14 +7,17 @@ use grundy_core::text::{abridge, listing};
 use grundy_core::{Budget, Convention, Outcome, Result, Value};
 use grundy_engine::ruleset::Moves;
 
-use crate::game::{Explanation, Game, Part, Position, Valued};
+use crate::game::{Explanation, Game, Part, Position, Term, Valued};
 use crate::solve::knowledge::Knowledge;
 use crate::solve::solution::total;
+use crate::solve::strategy::outcome;
 
 /// How much is shown: parts explained one by one, rows of a table, and binary columns.
 const PARTS: usize = 4;
 const ROWS: usize = 16;
 const COLUMNS: u64 = 12;
+/// Up to this size, the heaps that lose are listed.
+const SMALL_HEAP: usize = 100;
 /// How much work the values of a part's options may take. Search finds a value without most of them.
 const OPTION_STEPS: u64 = 5 * Budget::STEPS_A_SECOND;
 
@@ -52,6 +55,13 @@ pub(super) fn explain(
         }
         _ => out.say(lead),
     }
+    if let Some(lost) = lost_heaps(knowledge, position, convention, budget) {
+        out.say(format!(
+            "Up to this heap, the player to move loses at {}. So try always to leave such a heap.",
+            listing(&lost, ", ")
+        ));
+    }
+    budget.check()?;
     let mut shown: Vec<(usize, &Part)> = Vec::new();
     for ((term, _, game, part), (value, _)) in position.parts().zip(values) {
         if game.facts().is_nim || shown.len() == PARTS || shown.contains(&(term, part)) {
@@ -106,6 +116,37 @@ pub(super) fn explain(
         }
     }
     Ok(())
+}
+
+/// For one small heap that no move splits: the sizes up to it at which the player to move loses.
+fn lost_heaps(
+    knowledge: &mut Knowledge,
+    position: &Position,
+    convention: Convention,
+    budget: &Budget,
+) -> Option<Vec<usize>> {
+    let [Term { game, parts }] = &position.terms[..] else { return None };
+    let [part] = &parts[..] else { return None };
+    let [size] = &game.numbers(part)?[..] else { return None };
+    let size = size.to_usize().filter(|&size| size <= SMALL_HEAP && !game.facts().is_nim)?;
+    let (mut lost, turn) = (Vec::new(), budget.turn(Budget::STEPS_A_SECOND).unlogged());
+    for heap in 0..=size {
+        let parts = game.with_numbers(&[heap.into()])?;
+        let shrinks = |to: &[Part]| match to {
+            [] => true,
+            [left] => game
+                .numbers(left)
+                .is_some_and(|left| matches!(&left[..], [left] if *left < heap as u64)),
+            _ => false,
+        };
+        if !game.moves(parts.first()?, &turn).ok()?.iter().all(shrinks) {
+            return None;
+        }
+        if outcome(knowledge, &Position::of(game, parts), convention, &turn).ok()? == Outcome::P {
+            lost.push(heap);
+        }
+    }
+    (lost.len() > 1).then_some(lost)
 }
 
 /// What to do in Nim, before any theory.
@@ -180,6 +221,12 @@ fn explain_mex(
             rows.len() - 1,
             moves.len()
         ));
+    }
+    if rows.iter().any(|row| row[1].contains("xor")) {
+        out.say(
+            "The values of several parts are joined by xor: break each into groups of 1, 2, 4, 8 and so on, with no \
+             two alike, and let equal groups cancel in pairs.",
+        );
     }
     out.table(rows, Vec::new());
     let (count, seen) = (moves.len(), listing(&Vec::from_iter(seen), ", "));
