@@ -160,7 +160,7 @@ def test_the_game_field_takes_whole_questions_and_everyday_names(visit):
         shown(page, "[name=position]").fill("3 4 5")
         shown(page, "[name=game]").fill(typed)
         expect(shown(page, ".words code")).to_have_text(meant)
-    page.keyboard.press("Enter")
+        page.keyboard.press("Enter")
     expect(shown(page, "[name=misere]")).to_be_checked()
     shown(page, "[name=game]").fill("race to 100")
     page.keyboard.press("Enter")

@@ -208,7 +208,7 @@ export class Board {
     if (!scene.complete) advice.push("There are too many moves to list them all, but any can be typed.");
     const how = make("p", { className: "words" }, advice.join(" "));
     this.#picture.append(how, make("div", { className: "choices" }, ...choices), make("p", {}, this.#confirm));
-    this.#input.placeholder = this.#onlyTakes() ? "or type how many to take" : "or type a move";
+    this.#input.placeholder = this.#onlyTakes() ? "or type an amount" : "or type a move";
     if (!this.typed.isConnected) this.#root.append(this.typed);
   }
 
