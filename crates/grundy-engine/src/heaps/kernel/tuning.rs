@@ -6,8 +6,6 @@ pub(super) struct Tuning {
     pub(super) direct_threads_from: usize,
     /// The splits of a remainder that the direct method flags before the sieve takes over.
     pub(super) unsieved: usize,
-    /// The fewest missing values that the sieve keeps looking for.
-    pub(super) candidates: usize,
     /// The dense method uses threads from this heap on.
     pub(super) dense_threads_from: usize,
     /// The most bytes of bitmaps, unless the values are so many that each would be too short to use.
@@ -26,7 +24,6 @@ impl Tuning {
     pub(super) const SMALL: Self = Self {
         direct_threads_from: 1 << 8,
         unsieved: 128,
-        candidates: 2,
         dense_threads_from: 1 << 10,
         bitmap_bytes: 1 << 14,
         early_parts: 1 << 9,
@@ -39,8 +36,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             direct_threads_from: 1 << 12,
-            unsieved: 2560,
-            candidates: 20,
+            unsieved: 1536,
             dense_threads_from: 1 << 13,
             bitmap_bytes: 64 << 20,
             early_parts: 1 << 16,

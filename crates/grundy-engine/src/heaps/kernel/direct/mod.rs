@@ -18,7 +18,7 @@ use super::vector::{Backend, vectorised};
 use crate::heaps::store::{Cell, Store, widen, with_cells};
 
 /// The remainders that threads list at a time.
-const ROUND: usize = 512;
+const ROUND: usize = 256;
 
 /// Roughly the cycles that the next heap would take.
 pub(super) fn cost(backend: Backend, tuning: Tuning, len: usize, largest: u32) -> usize {
@@ -42,8 +42,6 @@ struct Lister<'a> {
     sieve: Option<&'a Sieve>,
     bound: usize,
     unsieved: usize,
-    /// See [`Sieve::flag`].
-    candidates: usize,
 }
 
 /// The values of some splits of one remainder.
@@ -54,17 +52,15 @@ struct Row {
     unlisted: usize,
     /// For each value, 1 if a listed split has it. There is a power of two of them.
     flags: Vec<u8>,
-    /// The flags from here on were set unseen, since the least missing value is hardly so large.
-    exact: usize,
 }
 
 impl Row {
     /// Lists the splits of `rest` whose parts are both among `values`.
     fn list(&mut self, lister: Lister, rest: usize) {
-        let Lister { backend, takes, values, sieve, bound, unsieved, candidates } = lister;
+        let Lister { backend, takes, values, sieve, bound, unsieved } = lister;
         if self.rest.replace(rest) != Some(rest) {
             self.flags.clear();
-            (self.unlisted, self.exact) = (takes.smaller_parts(rest).end, usize::MAX);
+            self.unlisted = takes.smaller_parts(rest).end;
         }
         self.flags.resize(bound, 0);
         let parts = (rest + 1).saturating_sub(values.len()).max(1)..self.unlisted;
@@ -76,8 +72,7 @@ impl Row {
             flag_sums(halves(cells, rest, parts.start..middle), &mut self.flags);
         });
         if let Some(sieve) = sieve {
-            let exact = sieve.flag(backend, rest, middle..parts.end, candidates, &mut self.flags);
-            self.exact = self.exact.min(exact);
+            sieve.flag(backend, rest, middle..parts.end, &mut self.flags);
         }
     }
 }
@@ -109,9 +104,7 @@ impl Direct {
         pool: &mut LazyPool,
         budget: &Budget,
     ) -> Result<()> {
-        let Tuning { direct_threads_from, unsieved, candidates, .. } = self.tuning;
-        // A value that one remainder lacks is mostly given by another, if there are several.
-        let candidates = if takes.split.len() == 1 { candidates } else { usize::MAX };
+        let Tuning { direct_threads_from, unsieved, .. } = self.tuning;
         let shared = values.len() >= direct_threads_from && !takes.split.is_empty();
         let pool = if shared && len - values.len() > 8 { pool.get(budget) } else { None };
         let mut work = || {
@@ -119,7 +112,7 @@ impl Direct {
             for heap in values.len()..len {
                 self.make_room(takes, largest, if pool.is_some() { ROUND } else { 1 }, budget)?;
                 // A few heaps do not repay a copy of all the values.
-                let long = heap >= 3 * unsieved && (self.sieve.is_some() || len - heap > 8);
+                let long = heap >= 4 * unsieved && (self.sieve.is_some() || len - heap > 8);
                 if long && !takes.split.is_empty() && sieve::cost(backend, self.bound).is_some() {
                     self.sieve.get_or_insert_default().catch_up(values, budget)?;
                 } else {
@@ -133,7 +126,6 @@ impl Direct {
                     sieve: sieve.as_ref(),
                     bound: *bound,
                     unsieved,
-                    candidates,
                 };
                 if pool.is_some() && heap == listed {
                     listed = len.min(heap + ROUND);
@@ -199,7 +191,7 @@ impl Lister<'_> {
             options[values.get(heap - amount) as usize] = 1;
         }
         meter.spend(1 + takes.shrink.len())?;
-        let (last, mut exact) = (rows.len() - 1, usize::MAX);
+        let last = rows.len() - 1;
         for rest in takes.rests(heap) {
             let row = &mut rows[rest & last];
             if row.rest != Some(rest) || row.unlisted > 1 {
@@ -207,39 +199,27 @@ impl Lister<'_> {
                 row.list(self, rest);
             }
             options.iter_mut().zip(&row.flags).for_each(|(option, flag)| *option |= flag);
-            exact = exact.min(row.exact);
         }
-        let value = memchr::memchr(0, options).unwrap_or(bound);
-        if value >= exact {
-            takes.rests(heap).for_each(|rest| rows[rest & last].rest = None);
-            return Self { candidates: usize::MAX, ..self }.next(rows, options, meter);
-        }
-        Ok(value as u32)
+        Ok(memchr::memchr(0, options).unwrap_or(bound) as u32)
     }
 }
 
 /// Flags the nim sum of each pair from the two [`halves`].
 fn flag_sums<C: Cell>((small, large): (&[C], &[C]), flags: &mut [u8]) {
+    let Some(last) = flags.len().checked_sub(1) else { return };
     let mut buffer = [C::truncate(0); 256];
     for (small, large) in small.chunks(buffer.len()).zip(large.rchunks(buffer.len())) {
         let sums = &mut buffer[..small.len()];
         for ((sum, &a), &b) in sums.iter_mut().zip(small).zip(large.iter().rev()) {
             *sum = a ^ b;
         }
-        flag_each(sums, flags);
+        // Loads that do not alternate with the scattered stores need not wait for their addresses.
+        let (batches, rest) = sums.as_chunks::<8>();
+        for &batch in batches {
+            batch.into_iter().for_each(|sum| flags[widen(sum) as usize & last] = 1);
+        }
+        rest.iter().for_each(|&sum| flags[widen(sum) as usize & last] = 1);
     }
-}
-
-/// Sets the flag of each of `sums`. There is a power of two of flags.
-#[inline(always)]
-fn flag_each<C: Cell>(sums: &[C], flags: &mut [u8]) {
-    let Some(last) = flags.len().checked_sub(1) else { return };
-    // Loads that do not alternate with the scattered stores need not wait for their addresses.
-    let (batches, rest) = sums.as_chunks::<8>();
-    for &batch in batches {
-        batch.into_iter().for_each(|sum| flags[widen(sum) as usize & last] = 1);
-    }
-    rest.iter().for_each(|&sum| flags[widen(sum) as usize & last] = 1);
 }
 
 /// The values of `parts`, and those of what they leave of `rest`, which run the other way.

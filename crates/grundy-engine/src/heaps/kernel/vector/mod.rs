@@ -37,7 +37,7 @@ pub(super) trait Lanes: Copy {
     const SHUFFLES: bool = true;
 
     /// Sixteen bytes, the first lowest, for [`Lanes::lookup`].
-    fn table(self, bytes: [u8; 16]) -> Self::Vector;
+    fn table(self, bytes: u128) -> Self::Vector;
     /// The entries `a & 15` of a table, or zeros where the top bit of `a` is set.
     fn lookup(self, table: Self::Vector, a: Self::Vector) -> Self::Vector;
     /// Repeats four bytes.
@@ -100,8 +100,7 @@ pub(super) trait Lanes: Copy {
 #[inline(always)]
 fn one_hot_by_lookup<L: Lanes>(lanes: L, a: L::Vector) -> [L::Vector; 2] {
     const BITS: u128 = 0x8040_2010_0804_0201;
-    let [low, high] = [BITS.to_le_bytes(), (BITS << 64).to_le_bytes()];
-    [lanes.lookup(lanes.table(low), a), lanes.lookup(lanes.table(high), a)]
+    [lanes.lookup(lanes.table(BITS), a), lanes.lookup(lanes.table(BITS << 64), a)]
 }
 
 /// Four copies of a byte, for [`Lanes::splat`].

@@ -18,8 +18,8 @@ impl<const SHUFFLES: bool> Lanes for Portable<SHUFFLES> {
     const SHUFFLES: bool = SHUFFLES;
 
     #[inline(always)]
-    fn table(self, bytes: [u8; 16]) -> u8x16 {
-        u8x16::new(bytes)
+    fn table(self, bytes: u128) -> u8x16 {
+        u8x16::new(bytes.to_le_bytes())
     }
 
     #[inline(always)]

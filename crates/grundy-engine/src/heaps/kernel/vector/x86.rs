@@ -62,8 +62,8 @@ impl Lanes for V4 {
     }
 
     #[inline(always)]
-    fn table(self, bytes: [u8; 16]) -> __m512i {
-        self.avx512f._mm512_broadcast_i32x4(cast(bytes))
+    fn table(self, bytes: u128) -> __m512i {
+        cast([bytes; 4])
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ impl Lanes for V4 {
     #[inline(always)]
     fn in_band(self, a: __m512i, band: u8) -> __m512i {
         let bands = self.and(self.avx512bw._mm512_srli_epi16::<4>(a), self.splat(repeat(7)));
-        self.lookup(self.table((0xff_u128 << (8 * band)).to_le_bytes()), bands)
+        self.lookup(self.table(0xff << (8 * band)), bands)
     }
 
     #[inline(always)]
@@ -148,8 +148,8 @@ impl Lanes for V3 {
     }
 
     #[inline(always)]
-    fn table(self, bytes: [u8; 16]) -> __m256i {
-        self.avx2._mm256_broadcastsi128_si256(cast(bytes))
+    fn table(self, bytes: u128) -> __m256i {
+        cast([bytes; 2])
     }
 
     #[inline(always)]
