@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use grundy::Progress;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// The bar on the screen, and what it counts. There is one terminal, so there is one bar.
 static BAR: Mutex<Option<(ProgressBar, &str, bool)>> = Mutex::new(None);
@@ -28,10 +28,13 @@ pub fn show(progress: Progress, started: Instant) {
         };
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::no_length().with_style(style).with_message(progress.unit);
-        // A run that resumes has not done its first heaps in no time.
+        let bar = ProgressBar::hidden().with_style(style).with_message(progress.unit);
+        // A run that resumes has not done its first heaps in no time. The tick lets the estimate
+        // of the rate see them before it starts afresh.
         let bar = bar.with_position(progress.done);
+        bar.tick();
         bar.reset_eta();
+        bar.set_draw_target(ProgressDrawTarget::stderr());
         (bar.with_elapsed(started.elapsed()), progress.unit, has_total)
     });
     if let Some(total) = progress.total {

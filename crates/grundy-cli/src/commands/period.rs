@@ -72,7 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn render(
-    PeriodReport { game, kind, found, generating_function, .. }: &PeriodReport,
+    PeriodReport { game, kind, found, generating_function, may_run_long, .. }: &PeriodReport,
     convention: Convention,
 ) -> String {
     let mut text = format!("{STRONG}{game}{STRONG:#}: {}\n", describe(found));
@@ -93,7 +93,12 @@ fn render(
         }
     }
     if !found.provable {
-        text += "No theorem here can prove a period of this game.\n";
+        text += "No theorem here can prove a period of this game";
+        text += if *may_run_long {
+            " from a table.\nIf the game is sparse, a long run may: try `--to 1e9`.\n"
+        } else {
+            ".\n"
+        };
     }
     text
 }

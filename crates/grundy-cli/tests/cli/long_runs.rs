@@ -109,3 +109,46 @@ fn the_samples_of_snapshots_still_open() {
     fs::write(&path, &sample[..sample.len() - 1]).unwrap();
     run(&period).fails(1, "damaged");
 }
+
+#[test]
+fn a_proved_period_is_summed_up_without_writing_it_out() {
+    for game in ["0.156", "kayles", "0.127", "0.3", "4.7", "subtract:2,5,7"] {
+        let to = 400_003;
+        let line = format!("values {game} --to {to}");
+        let values: Vec<u64> = run(&format!("{line} --format plain"))
+            .ok()
+            .split_whitespace()
+            .map(|value| value.parse().unwrap())
+            .collect();
+        let summary = run(&format!("{line} --format summary --json")).json();
+        let losing: Vec<_> = (0..=to).filter(|&heap| values[heap] == 0).collect();
+        assert_eq!(summary["losing_count"], losing.len(), "{game}");
+        assert_eq!(summary["losing"], json!(losing[..losing.len().min(100)]), "{game}");
+        assert_eq!(summary["last_losing"], json!(losing.last()), "{game}");
+        let sparseness = &summary["sparseness"];
+        let Some(mask) = sparseness["mask"].as_u64() else { continue };
+        let listed = run(&format!("{line} --format rare")).ok();
+        let rare: Vec<usize> =
+            listed.lines().map(|row| row.split(' ').next().unwrap().parse().unwrap()).collect();
+        assert_eq!(sparseness["rare_count"], rare.len(), "{game}");
+        assert_eq!(sparseness["last_rare"], json!(rare.last()), "{game}");
+        let is_even = |heap: usize, amount: usize| {
+            let parity = if sparseness["parity"] == true { heap + amount } else { 0 };
+            ((values[heap] & mask).count_ones() as usize + parity).is_multiple_of(2)
+        };
+        let fits = |amount| (1..=to).filter(|&heap| is_even(heap, amount)).eq(rare.iter().copied());
+        assert!(fits(0) || fits(1), "{game}");
+    }
+    let far = run("values 0.156 --to 10^18 --format summary --json --memory 4M").json();
+    assert_eq!(far["near_period"]["period"], 349);
+}
+
+#[test]
+fn a_heap_that_no_window_settles_is_named_and_leaves_the_checkpoint_small() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run");
+    let line = format!("period 0.3372 --to 900000 --threads 1 --checkpoint '{}'", path.display());
+    run(&format!("{line} --memory 3M")).fails(3, "heap 830991 is rare, or needs");
+    assert!(fs::metadata(&path).unwrap().len() < 1 << 20);
+    run(&line).ok();
+}

@@ -21,6 +21,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use grundy_core::budget::Lease;
 use grundy_core::text::abridge;
 use grundy_core::{Budget, Error, ErrorKind, Result};
 
@@ -86,6 +87,9 @@ impl Checkpoint {
         let mut values = Store::default();
         let is_whole = checkpoint.read_header(&mut reader, game)?;
         if checkpoint.version == SNAPSHOTS {
+            // Most values take one byte in the file, and two once they are read.
+            let bytes = checkpoint.file.metadata().map_err(io_error)?.len().saturating_mul(3);
+            let _lease = Lease::new(budget, usize::try_from(bytes).unwrap_or(usize::MAX))?;
             let body = checkpoint.read(&mut reader, usize::MAX)?;
             let run = unseal(&body).and_then(|body| postcard::from_bytes(body).ok());
             let run = run.ok_or_else(|| checkpoint.damaged())?;

@@ -38,10 +38,12 @@ fn render(Report { game, summary }: &Report<'_>) -> String {
     rows.push(("Period", period::describe(periodicity)));
     if let Some(near) = summary.near_period.filter(|_| periodicity.status == PeriodStatus::None) {
         let share = (near.agreement * 10_000.0).floor() / 100.0;
-        rows.push((
-            "Near-period",
-            format!("{}, which {share}% of the later half obey", near.period),
-        ));
+        let sample = if near.heaps > summary.to / 2 {
+            "later half".to_owned()
+        } else {
+            format!("last {} heaps", near.heaps)
+        };
+        rows.push(("Near-period", format!("{}, which {share}% of the {sample} obey", near.period)));
     }
     rows.extend(instructions.map(|name| ("Instructions", name.to_owned())));
     format!("{STRONG}{game}{STRONG:#}, heaps 0 to {}\n{}", summary.to, output::fields(&rows))

@@ -35,7 +35,7 @@ impl Mask {
         let (mut rare, mut last_rare) = (0, None);
         with_cells!(values.cells(), cells => {
             for heap in (1..len).filter(|&heap| !self.is_common(heap, widen(cells[heap]))) {
-                (rare, last_rare) = (rare + 1, Some(heap));
+                (rare, last_rare) = (rare + 1, Some(heap as u64));
             }
         });
         SparseSpace {
@@ -69,19 +69,19 @@ impl Census {
     fn count_to(&mut self, values: &Store, len: usize) {
         with_cells!(values.cells(), cells => {
             for (heap, &cell) in cells[..len].iter().enumerate().skip(self.len.max(1)) {
-                self.add(heap, widen(cell));
+                self.add(heap, widen(cell), 1);
             }
         });
         self.len = len;
     }
 
     #[inline]
-    fn add(&mut self, heap: usize, value: u32) {
+    fn add(&mut self, heap: usize, value: u32, times: u64) {
         let value = (value & ((1 << MASK_BITS) - 1)) as usize;
         if value >= self.counts.len() {
             self.counts.resize((value + 1).next_power_of_two(), [0; 2]);
         }
-        self.counts[value][heap & 1] += 1;
+        self.counts[value][heap & 1] += times;
     }
 
     /// The mask that leaves the fewest heaps rare, and their number.
@@ -97,7 +97,7 @@ impl Census {
             let mut excess: Vec<i64> = self.counts.iter().map(signed).collect();
             walsh_hadamard(&mut excess);
             for (bits, excess) in (0..).zip(excess) {
-                let rare = (total as i64 + excess) as u64 / 2;
+                let rare = total.wrapping_add_signed(excess) / 2;
                 if rare < best.1 {
                     best = (Mask { bits, parity }, rare);
                 }
@@ -129,7 +129,7 @@ pub struct SparseSpace {
     pub parity: bool,
     /// How many heaps are rare.
     pub rare: u64,
-    pub last_rare: Option<usize>,
+    pub last_rare: Option<u64>,
     pub(crate) division: Mask,
 }
 
@@ -142,7 +142,17 @@ impl SparseSpace {
 
 /// Finds the mask that leaves the fewest of these heaps rare.
 pub fn sparse_space(values: &Store, takes: &Takes) -> SparseSpace {
-    let mut census = Census::default();
-    census.count_to(values, values.len());
-    census.best_mask(takes).0.divide(values, values.len())
+    sparse_space_with_laps(values, takes, 0, 0)
+}
+
+/// As [`sparse_space`], where the last `lap` values, an even number, come `laps` more times.
+pub fn sparse_space_with_laps(values: &Store, takes: &Takes, lap: usize, laps: u64) -> SparseSpace {
+    let (mut census, len) = (Census::default(), values.len());
+    census.count_to(values, len);
+    (len - lap..len).for_each(|heap| census.add(heap, values.get(heap), laps));
+    let (mask, rare) = census.best_mask(takes);
+    let space = mask.divide(values, len);
+    let later = |heap: usize| if heap < len - lap { 0 } else { laps * lap as u64 };
+    let last_rare = space.last_rare.map(|heap| heap + later(heap as usize));
+    SparseSpace { rare, last_rare, ..space }
 }

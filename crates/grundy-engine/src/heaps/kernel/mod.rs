@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use grundy_core::{Budget, Result};
 pub use instructions::Instructions;
-pub use mask::{Mask, SparseSpace, sparse_space};
+pub use mask::{Mask, SparseSpace, sparse_space, sparse_space_with_laps};
 
 pub(crate) use self::cursor::{Cursor, SparseGame};
 use self::dense::Dense;

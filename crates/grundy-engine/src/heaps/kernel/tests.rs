@@ -150,7 +150,7 @@ fn guesses_are_rolled_back_when_rare_values_come_late() {
         let takes = octal(code);
         let expected = plain(&takes, Vec::new(), len);
         let last_rare = sparse_space(&store_of(&expected), &takes).last_rare;
-        assert!(last_rare > Some(len / 2), "{code}: {last_rare:?}");
+        assert!(last_rare > Some(len as u64 / 2), "{code}: {last_rare:?}");
         check(&takes, &expected, 0, best(Choice::Sparse), &mut rng);
         check(&takes, &expected, len - 3000, (Instructions::Avx2, None), &mut rng);
     }

@@ -16,7 +16,7 @@ mod tally;
 mod tests;
 
 use grundy_core::budget::Lease;
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
 pub use self::reader::Reader;
@@ -83,7 +83,7 @@ impl Snapshot {
 }
 
 /// What a run has found so far.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Record {
     mask: Mask,
     /// In order. The first is where the run began.
@@ -100,7 +100,7 @@ struct Record {
 }
 
 /// A run as a checkpoint holds it.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 pub struct SavedRun {
     record: Record,
     head: Vec<u16>,
@@ -127,7 +127,7 @@ impl LongRun {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let space = sparse_space(values, takes);
-        let width = (space.last_rare.unwrap_or(0).max(takes.reach()) + 1).max(least);
+        let width = ((space.last_rare.unwrap_or(0) as usize).max(takes.reach()) + 1).max(least);
         let width = width.next_multiple_of(sizes.width);
         let (len, kept) = (values.len(), Snapshot::len(takes, width));
         let suits = space.mask != 0 && values.largest() < Some(1 << 12);
@@ -135,7 +135,11 @@ impl LongRun {
             return Ok(None);
         }
         let lease = Lease::new(budget, 2 * kept)?;
-        let game = SparseGame { takes: takes.finite_part(), mask: space.division, instructions };
+        // The first value with a new top bit is a power of two. A table would add that bit to the
+        // mask to keep the heap common, so a window has all such bits from the start.
+        let unused = !low_bits(values.largest().unwrap_or(0)) & ((1 << 12) - 1);
+        let mask = Mask { bits: space.mask | unused, ..space.division };
+        let game = SparseGame { takes: takes.finite_part(), mask, instructions };
         let (mut tally, mut counts) = (Tally::default(), Counts::default());
         with_cells!(values.cells(), cells => {
             tally.add(cells);
@@ -145,7 +149,7 @@ impl LongRun {
         values.remove(width..width + dropped);
         values.shrink(budget)?;
         let cursor = Cursor::new(&game, std::mem::take(values), width, kept, len as u64);
-        let (mask, spacing, snapshots) = (game.mask, kept.max(sizes.chunk / 64) as u64, Vec::new());
+        let (spacing, snapshots) = (kept.max(sizes.chunk / 64) as u64, Vec::new());
         let record =
             Record { mask, snapshots, spacing, tally, counts, recurrence: None, period: None };
         let anchors = Anchors::default();
@@ -185,8 +189,9 @@ impl LongRun {
         Ok(Some(run))
     }
 
-    pub fn to_saved(&self) -> SavedRun {
-        SavedRun { record: self.record.clone(), head: self.head_values(), now: self.snapshot() }
+    /// What serialises as a [`SavedRun`], with no copy of the snapshots.
+    pub fn to_saved(&self) -> impl Serialize {
+        (&self.record, self.head_values(), self.snapshot())
     }
 
     pub fn head_values(&self) -> Vec<u16> {
@@ -242,7 +247,8 @@ impl LongRun {
 
     /// The rare heaps of the whole run.
     pub fn space(&self) -> SparseSpace {
-        self.record.mask.divide(self.cursor.values(), self.cursor.width())
+        let bits = self.record.mask.bits & low_bits(self.tally().largest() as u32);
+        Mask { bits, ..self.record.mask }.divide(self.cursor.values(), self.cursor.width())
     }
 
     /// Goes on towards `len` heaps for a moment, and proves the period if it can.
@@ -368,8 +374,9 @@ impl LongRun {
         }
         let own = snapshots.iter().filter(|snapshot| snapshot.width == width).count();
         let bytes = 2 * Snapshot::len(&self.takes, width) as u64;
-        // Saving a checkpoint takes two more copies of them.
-        let has_room = budget.free_memory() / bytes > 2 * own as u64 + 4;
+        // A checkpoint or a certificate takes up to two more copies of them.
+        let held: u64 = snapshots.iter().map(|snapshot| 2 * snapshot.latest.len() as u64).sum();
+        let has_room = budget.free_memory() > 2 * held + 4 * bytes;
         if own > self.sizes.snapshots || !has_room && own > 1 {
             *spacing *= 2;
             let mut last = (0, 0);
@@ -409,24 +416,52 @@ impl LongRun {
         self.lease.resize(budget, snapshots.iter().map(|it| 2 * it.latest.len()).sum())
     }
 
-    /// Takes a longer head and window, unless they would meet.
+    /// Settles the next heap with a longer head and window, and keeps them. It gives false, and
+    /// changes nothing, if none does that the memory holds and that is smaller than a table.
     fn widen(&mut self, budget: &Budget) -> Result<bool> {
-        let (next, narrow_width) = (self.len(), self.cursor.width());
-        let width = narrow_width * if narrow_width < self.sizes.chunk { 4 } else { 2 };
-        let len = Snapshot::len(&self.takes, width);
-        if (width + len + 1) as u64 >= next || self.tally().largest() >= 1 << 12 {
-            return Ok(false);
-        }
-        budget
-            .log(|| format!("table: heap {next} needs a window of more than {narrow_width} heaps"));
+        /// Roughly, the bytes that a run takes for each heap of its width.
+        const BYTES: u64 = 16;
+        let (next, mut width) = (self.len(), self.cursor.width());
         self.cursor.rest(budget)?;
+        let table = next * self.cursor.values().width() as u64;
+        let has_room = table < budget.free_memory() / 2;
+        loop {
+            budget.log(|| format!("table: heap {next} needs a window of more than {width} heaps"));
+            width *= if width < self.sizes.chunk { 4 } else { 2 };
+            let would_meet = (width + Snapshot::len(&self.takes, width) + 1) as u64 >= next;
+            let is_too_wide = would_meet || has_room && BYTES * width as u64 > table;
+            if is_too_wide || self.tally().largest() >= 1 << 12 {
+                return Ok(false);
+            }
+            match self.try_width(width, budget) {
+                Ok(false) => {}
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => return Ok(false),
+                settled => return settled,
+            }
+        }
+    }
+
+    /// Goes on with this width if it settles the next heap.
+    fn try_width(&mut self, width: usize, budget: &Budget) -> Result<bool> {
+        let (next, len) = (self.len(), Snapshot::len(&self.takes, width));
+        let lease = Lease::new(budget, 2 * len)?;
         let head = self.replay(0..width as u64, Store::default(), budget)?;
         let mut snapshot = Snapshot { next, width, latest: vec![0; len] };
         Reader::default().read(self, snapshot.first(), &mut snapshot.latest, budget)?;
-        let cursor = snapshot.cursor(&self.game, head, budget)?;
-        self.anchors = Anchors::default();
+        let mut cursor = snapshot.cursor(&self.game, head, budget)?;
+        if !cursor.advance(next + 1, 1, budget)? {
+            return Ok(false);
+        }
+        drop(lease);
         self.keep(snapshot, budget)?;
         (self.cursor, self.record.spacing) = (cursor, self.record.spacing.max(len as u64));
+        self.index(budget)?;
+        self.take_in(next);
         Ok(true)
     }
+}
+
+/// All the bits that values up to `largest` can have.
+fn low_bits(largest: u32) -> u32 {
+    (largest + 1).next_power_of_two() - 1
 }

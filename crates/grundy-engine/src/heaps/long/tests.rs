@@ -32,11 +32,13 @@ fn run(takes: &Takes, first: usize, len: u64, rng: &mut Rng) -> (Option<LongRun>
                 if run.len() == len && !run.is_concluding() {
                     return (Some(run), failures);
                 } else if rng.u8(..16) == 0 {
-                    run = LongRun::resume(run.to_saved(), game, Sizes::SMALL, &budget)
-                        .unwrap()
-                        .unwrap();
+                    let bytes = postcard::to_allocvec(&run.to_saved()).unwrap();
+                    let saved = postcard::from_bytes(&bytes).unwrap();
+                    run = LongRun::resume(saved, game, Sizes::SMALL, &budget).unwrap().unwrap();
                 }
             }
+            // No width that failed is kept.
+            assert_eq!(run.snapshots().last().unwrap().width, run.width());
             (values, least, failures) = (run.unfold(&budget).unwrap(), run.width(), failures + 1);
         }
         let longer = values.len() * 9 / 8;
@@ -125,4 +127,17 @@ fn a_window_that_recurs_proves_what_the_theorem_does() {
         compared += 1;
     }
     assert!(compared > 30, "{compared}");
+}
+
+#[test]
+fn a_window_goes_on_when_the_values_gain_a_bit() {
+    let (takes, budget) = (code("0.4316").takes().unwrap(), Budget::unlimited());
+    let whole = table(&takes, 36_000);
+    let first = (0..whole.len()).find(|&heap| whole.get(heap) == 64).unwrap();
+    let (mut values, game) = (table(&takes, first - 10), (&takes, Instructions::Auto));
+    let mut run = LongRun::begin(&mut values, game, (0, Sizes::SMALL), &budget).unwrap().unwrap();
+    while run.len() < whole.len() as u64 {
+        assert!(run.advance(whole.len() as u64, &budget).unwrap(), "heap {}", run.len());
+    }
+    assert_eq!(run.space(), sparse_space(&whole, &takes));
 }

@@ -50,6 +50,8 @@ pub struct Sequence {
     instructions: Instructions,
     /// A narrower window than this has failed.
     least_width: usize,
+    /// The last heap at which a window failed. The table must pass it before another begins.
+    unsettled_heap: u64,
 }
 
 /// How far [`Sequence::try_extend_to`] came.
@@ -100,7 +102,8 @@ pub struct Periodicity {
     pub saltus: Option<u64>,
     /// The last heap that the proof reads or, without a proof, the last heap computed.
     pub computed_to: u64,
-    /// Whether a theorem could prove a period of this game from enough values.
+    /// Whether a theorem could prove a period of this game from enough values. A game that only a
+    /// long run can prove counts once that run has begun.
     pub provable: bool,
 }
 
@@ -135,6 +138,7 @@ impl Sequence {
             window: None,
             instructions: Instructions::Auto,
             least_width: 0,
+            unsettled_heap: 0,
         }
     }
 

@@ -25,6 +25,10 @@ pub struct PeriodReport {
     /// The limit that ended the work before a proof or the last heap, if one did.
     #[serde(skip)]
     pub stopped: Option<Error>,
+    /// Whether the game could run in a window, if it proves sparse. That can prove a period where a
+    /// table cannot.
+    #[serde(skip)]
+    pub may_run_long: bool,
 }
 
 impl Sequence {
@@ -58,6 +62,7 @@ impl Sequence {
             Err(error) => return Err(error),
         };
         let generating_function = self.generating_function(convention, budget).unwrap_or(None);
-        Ok(PeriodReport { game, kind: self.kind.clone(), found, generating_function, stopped })
+        let (kind, may_run_long) = (self.kind.clone(), self.splitting_takes().is_some());
+        Ok(PeriodReport { game, kind, found, generating_function, stopped, may_run_long })
     }
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::budget::Lease;
 use grundy_core::{Budget, Error, Result};
-use grundy_engine::heaps::kernel::sparse_space;
+use grundy_engine::heaps::kernel::{SparseSpace, sparse_space_with_laps};
 use grundy_engine::heaps::law::Histogram;
 use grundy_engine::heaps::long::Tally;
 use grundy_engine::heaps::period;
@@ -61,9 +61,44 @@ pub struct Sparseness {
 pub struct NearPeriod {
     /// The shift, p.
     pub period: u64,
-    /// The share of the heaps n in the later half that have g(n) = g(n - p). For a sparse game that
-    /// runs in a window, it is the later half of the last 2^18 heaps.
+    /// The share of the last `heaps` heaps n that have g(n) = g(n - p).
     pub agreement: f64,
+    /// How many were compared: the later half, or at most 2^17 if a sparse game runs in a window.
+    pub heaps: u64,
+}
+
+/// The values up to some heap: those of `values`, and then its last `lap` values `laps` more times.
+struct Folded<'a> {
+    values: &'a Store,
+    lap: usize,
+    laps: u64,
+}
+
+impl Folded<'_> {
+    /// The heaps past `values` whose like in the last lap `is_wanted`, each with its value.
+    fn later(&self, is_wanted: impl Fn(u64, u64) -> bool) -> impl Iterator<Item = (u64, u64)> {
+        let last = self.values.len() - self.lap..self.values.len();
+        let last = last.map(|heap| (heap as u64, self.values.get(heap).into()));
+        let wanted: Vec<_> = last.filter(|&(heap, value)| is_wanted(heap, value)).collect();
+        let (laps, lap) = (if wanted.is_empty() { 0 } else { self.laps }, self.lap as u64);
+        (1..=laps).flat_map(move |laps| {
+            wanted.clone().into_iter().map(move |(heap, value)| (heap + laps * lap, value))
+        })
+    }
+
+    fn tally(&self) -> Tally {
+        let (mut tally, first) = (Tally::default(), self.values.len() - self.lap);
+        with_cells!(self.values.cells(), cells => tally.add(&cells[..first]));
+        let before = tally.losing_count;
+        with_cells!(self.values.cells(), cells => tally.add(&cells[first..]));
+        if tally.losing_count > before {
+            tally.losing_count += self.laps * (tally.losing_count - before);
+            tally.last_losing = tally.last_losing.map(|heap| heap + self.laps * self.lap as u64);
+            let room = Tally::MOST_LOSING - tally.losing.len();
+            tally.losing.extend(self.later(|_, value| value == 0).take(room).map(|(heap, _)| heap));
+        }
+        tally
+    }
 }
 
 impl Sequence {
@@ -71,27 +106,33 @@ impl Sequence {
     pub fn summary(&mut self, to: u64, budget: &Budget) -> Result<Summary> {
         self.count_to(to, budget)?;
         let periodicity = self.periodicity(budget)?;
-        let copy;
-        let (tally, space, latest) = match self
+        let near = |values: &Store| {
+            let heaps = values.len().div_ceil(2) as u64;
+            let found = period::nearest(values, budget)?;
+            Ok(found.map(|(shift, agreement)| NearPeriod {
+                period: shift as u64,
+                agreement,
+                heaps,
+            }))
+        };
+        let (tally, space, near_period) = match self
             .long_run()
             .filter(|run| run.began() <= to && to < run.len())
         {
             Some(run) => {
-                copy =
-                    run.replay((to + 1).saturating_sub(LATEST)..to + 1, Store::default(), budget)?;
-                (run.tally_of(to + 1, budget)?, Some(run.space()), &copy)
+                let latest = (to + 1).saturating_sub(LATEST)..to + 1;
+                let latest = run.replay(latest, Store::default(), budget)?;
+                (run.tally_of(to + 1, budget)?, Some(run.space()), near(&latest)?)
             }
-            None => {
-                let values = if self.table.computed().len() as u64 == to + 1 {
-                    self.table.computed()
-                } else {
-                    copy = self.copy(to, budget)?;
-                    &copy
+            None => self.with_folded(to, budget, |folded| {
+                let near_period = match self.table.period().filter(|_| folded.laps > 0) {
+                    Some(law) => {
+                        Some(NearPeriod { period: law.length, agreement: 1.0, heaps: to / 2 + 1 })
+                    }
+                    None => near(folded.values)?,
                 };
-                let mut tally = Tally::default();
-                with_cells!(values.cells(), cells => tally.add(cells));
-                (tally, self.splitting_takes().map(|takes| sparse_space(values, takes)), values)
-            }
+                Ok((folded.tally(), self.space(folded), near_period))
+            })?,
         };
         Ok(Summary {
             to,
@@ -104,10 +145,9 @@ impl Sequence {
                 mask: space.mask.into(),
                 parity: space.parity,
                 rare_count: space.rare,
-                last_rare: space.last_rare.map(|heap| heap as u64),
+                last_rare: space.last_rare,
             }),
-            near_period: period::nearest(latest, budget)?
-                .map(|(shift, agreement)| NearPeriod { period: shift as u64, agreement }),
+            near_period,
             periodicity,
             instructions: self.table.kernel().map(|(_, name)| name),
         })
@@ -149,22 +189,47 @@ impl Sequence {
         self.count_to(to, budget)?;
         // In a window no heap is rare, and no other mask can gain on its own.
         let to = self.long_run().map_or(to, |run| to.min(run.began()));
-        let Some(takes) = self.splitting_takes() else {
-            return Err(Error::input(format!(
+        let no_splits = || {
+            Error::input(format!(
                 "`{}` has no rare heaps: those are for octal games that split a heap in two",
                 self.game
-            )));
+            ))
         };
-        let copy = (self.table.computed().len() as u64 != to + 1)
-            .then(|| self.copy(to, budget))
-            .transpose()?;
-        let values = copy.as_ref().unwrap_or(self.table.computed());
-        let space = sparse_space(values, takes);
-        let _lease = Lease::new(budget, 32 * space.rare as usize)?;
-        Ok((from..=to)
-            .map(|heap| (heap, values.get(heap as usize).into()))
-            .filter(|&(heap, value)| space.is_rare(heap, value))
-            .collect())
+        self.splitting_takes().ok_or_else(no_splits)?;
+        self.with_folded(to, budget, |folded| {
+            let space = self.space(folded).ok_or_else(no_splits)?;
+            let bytes = usize::try_from(space.rare.saturating_mul(32)).unwrap_or(usize::MAX);
+            let _lease = Lease::new(budget, bytes)?;
+            let is_rare = |heap, value| space.is_rare(heap, value);
+            let stored = (from..folded.values.len() as u64)
+                .map(|heap| (heap, folded.values.get(heap as usize).into()))
+                .filter(|&(heap, value)| is_rare(heap, value));
+            Ok(stored.chain(folded.later(is_rare).filter(|row| row.0 >= from)).collect())
+        })
+    }
+
+    fn space(&self, &Folded { values, lap, laps }: &Folded) -> Option<SparseSpace> {
+        Some(sparse_space_with_laps(values, self.splitting_takes()?, lap, laps))
+    }
+
+    /// Lets `read` have the values up to `to`. Where a proved period fills most of them, only one
+    /// lap is written out.
+    fn with_folded<T>(
+        &self,
+        to: u64,
+        budget: &Budget,
+        read: impl FnOnce(&Folded) -> Result<T>,
+    ) -> Result<T> {
+        // Heap 0 is not counted as rare, and a mask may count the parity of a heap.
+        let law = self.table.period().filter(|law| law.saltus == 0);
+        let cycle = law.map(|law| (law.start.max(1), law.length << (law.length % 2)));
+        let cycle = cycle.filter(|&(start, lap)| start.saturating_add(lap) <= to / 4);
+        let (lap, laps) = cycle.map_or((0, 0), |(start, lap)| (lap, (to + 1 - start) / lap - 1));
+        let (last, lap) = (to - laps * lap, lap as usize);
+        if self.table.computed().len() as u64 == last + 1 {
+            return read(&Folded { values: self.table.computed(), lap, laps });
+        }
+        read(&Folded { values: &self.copy(last, budget)?, lap, laps })
     }
 
     /// Makes the values up to `to` known. A window counts them as they pass, so it goes on past a proof.

@@ -133,6 +133,9 @@ impl Sequence {
 
     fn open_window(&mut self, budget: &Budget) -> Result<bool> {
         let Some(takes) = self.splitting_takes().cloned() else { return Ok(false) };
+        if self.computed() <= self.unsettled_heap {
+            return Ok(false);
+        }
         let (game, sizes) = ((&takes, self.instructions), (self.least_width, Sizes::default()));
         let run = self.table.offer(budget, |values| LongRun::begin(values, game, sizes, budget))?;
         self.window = run.map(|run| Window {
@@ -150,10 +153,10 @@ impl Sequence {
             format!("table: no window settles heap {heap}, so all the values are computed again")
         });
         let values = run.unfold(budget).map_err(|error| {
-            error.with_hint(format!("heap {heap} seems to be rare, and only a table of all the values can go on from there"))
+            error.with_hint(format!("heap {heap} is rare, or needs a wider window than fits; to pass it, all the values before it must be kept. Stop short of it"))
         })?;
         self.table.adopt(values);
-        self.least_width = 2 * width;
+        (self.least_width, self.unsettled_heap) = (2 * width, heap);
         let _window = self.window.take();
         #[cfg(feature = "files")]
         if let Some(checkpoint) = _window.and_then(|window| window.checkpoint) {
