@@ -163,3 +163,16 @@ fn a_version_1_file_is_still_resumed_whole() {
     assert_eq!(sweep("0.77 0.6 0.3F subtract:squares nim 0.007 --to 1000 --time 10ms", &out), 0);
     assert_eq!(records(&out), records(&sample));
 }
+
+#[test]
+fn the_table_of_four_digit_codes_agrees_with_the_program() {
+    let table = std::fs::read_to_string(crate::root().join("data/four-digit-codes.csv")).unwrap();
+    let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split(',').collect()).collect();
+    assert_eq!(rows.len(), 4096);
+    let is_quick = |row: &&Vec<&str>| row[1] == "proved" && row[5].len() < 6;
+    for row in rows.iter().filter(is_quick).step_by(41) {
+        let found = run(&format!("period {} --json", row[0])).json();
+        let fields = ["period", "preperiod", "saltus", "computed_to"];
+        assert_eq!(fields.map(|field| found[field].to_string()), row[2..6], "{}", row[0]);
+    }
+}
