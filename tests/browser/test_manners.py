@@ -94,9 +94,9 @@ def test_drills_keep_their_address_and_score_and_take_one_click(visit):
 
 @SERVED
 def test_a_request_that_fails_can_be_tried_again_and_costs_no_time(visit):
-    page = visit("#play?game=nim&start=2+3&second=on")
+    page = visit("#play?game=nim&start=2+3")
     page.route("**/api/reply", lambda route: route.abort(), times=1)
-    page.reload()
+    button(page, "Computer starts").click()
     expect(shown(page, ".verdict")).to_have_text("The game is paused")
     button(page, "Try again").click()
     expect(shown(page, ".verdict")).to_have_text("Your move")
