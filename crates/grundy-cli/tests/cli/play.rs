@@ -28,7 +28,7 @@ fn the_computer_can_start_and_misere_play_turns_the_end_round() {
 fn every_game_takes_its_own_hint() {
     for entry in run("games --json").json().as_array().unwrap() {
         let example = entry["example"].as_str().unwrap();
-        let start = format!("play {example} --seed 1");
+        let start = format!("play {example} --seed 1 --time 60s");
         let first = pipe(&start, "moves\nrules\nwhy\nhint\n").ok();
         let hint = first.rsplit_once("(`").unwrap().1.split_once("`)").unwrap().0;
         let second = pipe(&start, format!("{hint}\n")).ok();
